@@ -1,0 +1,46 @@
+import fs from "node:fs";
+import type { Output, Terminal } from "../terminal.ts";
+import { builtin } from "./builtin.ts";
+import { exitOf, killAllGroups } from "./processes.ts";
+
+export function createNodeTerminal(): Terminal {
+  return {
+    args: process.argv.slice(2),
+    stdin: { isTerminal: () => isTerminal(0), read: () => process.stdin },
+    stdout: output(1, () => process.stdout),
+    stderr: output(2, () => process.stderr),
+    onSignal(handler) {
+      for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) process.on(signal, () => handler(signal));
+    },
+    runInteractive: ({ program, args, cwd, env }) =>
+      exitOf(builtin("node:child_process").spawn(program, args, { cwd, env, stdio: "inherit" })),
+    exit(code) {
+      killAllGroups();
+      return process.exit(code);
+    },
+  };
+}
+
+function isTerminal(descriptor: number): boolean {
+  return fs.fstatSync(descriptor).isCharacterDevice() && builtin("node:tty").isatty(descriptor);
+}
+
+/** The stream is opened at the first write, since most runs never write to stderr. */
+function output(descriptor: number, open: () => NodeJS.WriteStream): Output {
+  let stream: NodeJS.WriteStream | undefined;
+  let failure: Error | undefined;
+  let terminal: boolean | undefined;
+  return {
+    isTerminal: () => (terminal ??= isTerminal(descriptor)),
+    columns: () => (isTerminal(descriptor) && open().columns) || undefined,
+    write: (text) =>
+      new Promise((resolve, reject) => {
+        stream ??= open().on("error", () => {});
+        stream.write(text, (error) => {
+          // After one failure Node reports only that the stream is destroyed.
+          failure ??= error ?? undefined;
+          return error ? reject(failure) : resolve();
+        });
+      }),
+  };
+}
