@@ -1,0 +1,93 @@
+import { AxeError } from "../core/errors.ts";
+import type { AssistantMessage, Media, Message, ToolMessage, ToolResult, UserMessage } from "../core/message.ts";
+import type { ModelRequest } from "../core/model.ts";
+import { isBlank } from "../core/text.ts";
+import type { Target } from "./target.ts";
+
+/**
+ * Makes a conversation valid for one provider, whichever providers wrote it. Afterwards every echo is this model's own,
+ * call ids are legal and unique, no assistant turn is empty, and the wire can carry all media.
+ */
+export function fitHistory({ messages, tools }: ModelRequest, target: Target, media: RegExp): Message[] {
+  const source = echoSource(target);
+  const usedIds = new Set<string>();
+  let newIds = new Map<string, string>();
+
+  function fitAssistant({ text, toolCalls, echo }: AssistantMessage, position: number): Message[] {
+    // Most APIs refuse tool blocks in a request that offers no tools.
+    if (toolCalls.length > 0 && tools.length === 0) {
+      const calls = toolCalls.map(({ name, input }) => `[Called ${name} with ${JSON.stringify(input)}]`);
+      return [{ role: "assistant", text: [text, ...calls].join("\n").trim(), toolCalls: [] }];
+    }
+    const own = echo?.source === source ? echo : undefined;
+    newIds = new Map();
+    for (const [index, { id }] of toolCalls.entries()) {
+      let fitted = own || (isPortableId(id) && !usedIds.has(id)) ? id : `call_${position}_${index}`;
+      while (!own && usedIds.has(fitted)) fitted += "_";
+      usedIds.add(fitted);
+      newIds.set(id, fitted);
+    }
+    if (toolCalls.length === 0 && isBlank(text)) return [];
+    const calls = toolCalls.map((call) => ({ ...call, id: newIds.get(call.id) ?? call.id }));
+    return [{ role: "assistant", text, toolCalls: calls, echo: own }];
+  }
+
+  function fitResults(message: ToolMessage): Message {
+    const results = message.results.map((result) => ({
+      ...withoutForeignMedia(result, media),
+      callId: newIds.get(result.callId) ?? result.callId,
+    }));
+    if (tools.length > 0) return { role: "tool", results };
+    const text = results.map((result) => `[Result of ${result.name}]\n${result.text}`).join("\n\n");
+    return { role: "user", text, media: results.flatMap((result) => result.media ?? []) };
+  }
+
+  return messages.flatMap((message, position) => {
+    if (message.role === "assistant") return fitAssistant(message, position);
+    return message.role === "tool" ? fitResults(message) : checkAttachments(message, target, media);
+  });
+}
+
+/** Signed reasoning is valid only for the model that wrote it. */
+export function echoSource({ api, provider, model }: Target): string {
+  return `${api}:${provider}/${model}`;
+}
+
+/** Legal on every wire. */
+export function isPortableId(id: string): boolean {
+  return /^[\w-]{1,40}$/.test(id);
+}
+
+/** Joins neighbours of one role, for the APIs whose roles must alternate. */
+export function alternate<Role, Block>(turns: { role: Role; content: Block[] }[]): { role: Role; content: Block[] }[] {
+  const joined: typeof turns = [];
+  for (const turn of turns) {
+    const last = joined.at(-1);
+    if (last?.role === turn.role) last.content = [...last.content, ...turn.content];
+    else if (turn.content.length > 0) joined.push(turn);
+  }
+  return joined;
+}
+
+export function dataUrl({ mediaType, data }: Media): string {
+  return `data:${mediaType};base64,${data}`;
+}
+
+export function isImage({ mediaType }: Media): boolean {
+  return mediaType.startsWith("image/");
+}
+
+function checkAttachments(message: UserMessage, { provider, model }: Target, accepted: RegExp): UserMessage {
+  const foreign = message.media?.find(({ mediaType }) => !accepted.test(mediaType));
+  if (!foreign) return message;
+  const fault = `${provider}/${model} cannot take ${foreign.name ?? "an attachment"} (${foreign.mediaType})`;
+  throw new AxeError("usage", `${fault}. Convert it to text or a PNG image, or use another provider.`);
+}
+
+function withoutForeignMedia(result: ToolResult, accepted: RegExp): ToolResult {
+  const foreign = result.media?.filter(({ mediaType }) => !accepted.test(mediaType)) ?? [];
+  if (foreign.length === 0) return result;
+  const notes = foreign.map(({ mediaType }) => `[Left out: ${mediaType} content, which this provider cannot take]`);
+  const media = result.media?.filter((item) => !foreign.includes(item));
+  return { ...result, text: [result.text, ...notes].filter(Boolean).join("\n"), media };
+}

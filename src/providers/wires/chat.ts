@@ -1,0 +1,91 @@
+import type {
+  ChatCompletionContentPart,
+  ChatCompletionCreateParamsBase,
+  ChatCompletionMessageParam,
+} from "openai/resources/chat/completions";
+import type { AssistantMessage, Media, Message } from "../../core/message.ts";
+import type { ModelRequest, ResponseFormat } from "../../core/model.ts";
+import { dataUrl, isImage } from "../history.ts";
+import { fitsStrictMode, schemaName } from "../strict-schema.ts";
+import type { Target } from "../target.ts";
+import { bearer, IMAGES_AND_PDF, serverSentEvents, type Wire } from "../wire.ts";
+import { type ChatEcho, readChat } from "./chat-reply.ts";
+
+/** OpenAI's Chat Completions, which most other vendors and local servers speak too. */
+export const wire: Wire = {
+  media: IMAGES_AND_PDF,
+  path: (base) => `${base || "/v1"}/chat/completions`,
+  headers: bearer,
+  body,
+  framing: serverSentEvents,
+  read: readChat,
+};
+
+type Body = ChatCompletionCreateParamsBase;
+
+/** Gemini's compatible endpoint wants a signature on each turn's first call, and takes this for another model's. */
+const UNSIGNED = { google: { thought_signature: "skip_thought_signature_validator" } };
+
+function body(request: ModelRequest, target: Target): Body {
+  const { system, tools, stream, maxTokens } = request;
+  const messages = request.messages.flatMap((message) => toMessages(message, target));
+  // OpenAI's reasoning models refuse the old name, and many other servers silently ignore the new one.
+  const knowsOldName = target.vendor.isGeneric && !/^(gpt-\d|o\d)/.test(target.model);
+  return {
+    model: target.model,
+    messages: system ? [{ role: "system", content: system }, ...messages] : messages,
+    tools: tools.length === 0 ? undefined : tools.map(({ name, description, parameters }) => ({ type: "function", function: { name, description, parameters } })),
+    temperature: request.temperature,
+    ...(knowsOldName ? { max_tokens: maxTokens } : { max_completion_tokens: maxTokens }),
+    reasoning_effort: request.reasoningEffort as Body["reasoning_effort"],
+    response_format: request.format && toFormat(request.format),
+    ...(stream && { stream, stream_options: { include_usage: true } }),
+    ...(target.provider === "openrouter" && openRouterFields(request, target)),
+  };
+}
+
+function openRouterFields({ reasoningEffort, cache }: ModelRequest, { model }: Target): object {
+  return {
+    ...(reasoningEffort && { reasoning_effort: undefined, reasoning: { effort: reasoningEffort } }),
+    // The other vendors behind it cache unasked.
+    ...(cache && model.includes("anthropic/") && { cache_control: { type: "ephemeral" } }),
+  };
+}
+
+function toMessages(message: Message, target: Target): ChatCompletionMessageParam[] {
+  if (message.role === "user") return [toUser(message.text, message.media ?? [])];
+  if (message.role === "assistant") return [toAssistant(message, target)];
+  const results = message.results.map(({ callId, text }): ChatCompletionMessageParam => ({ role: "tool", tool_call_id: callId, content: text }));
+  // A tool message holds only text.
+  const media = message.results.flatMap((result) => result.media ?? []);
+  return media.length === 0 ? results : [...results, toUser("These files belong to the tool results above.", media)];
+}
+
+function toUser(text: string, media: readonly Media[]): ChatCompletionMessageParam {
+  if (media.length === 0) return { role: "user", content: text };
+  return { role: "user", content: [...media.map(toPart), ...(text ? [{ type: "text", text } as const] : [])] };
+}
+
+function toPart(media: Media): ChatCompletionContentPart {
+  if (isImage(media)) return { type: "image_url", image_url: { url: dataUrl(media) } };
+  return { type: "file", file: { filename: media.name ?? "file.pdf", file_data: dataUrl(media) } };
+}
+
+function toAssistant({ text, toolCalls, echo }: AssistantMessage, { baseUrl }: Target): ChatCompletionMessageParam {
+  const own = echo?.data as ChatEcho | null | undefined;
+  const extras = own?.calls ?? (baseUrl.pathname.includes("/v1beta/openai") ? [UNSIGNED] : []);
+  const calls = toolCalls.map(({ id, name, input }, index) => ({
+    id,
+    type: "function" as const,
+    function: { name, arguments: JSON.stringify(input) },
+    extra_content: extras[index] ?? undefined,
+  }));
+  return { role: "assistant", content: text || null, tool_calls: calls.length > 0 ? calls : undefined, ...own?.reasoning };
+}
+
+function toFormat(format: ResponseFormat): Body["response_format"] {
+  if (format.type === "json_object") return { type: "json_object" };
+  const { name, schema } = format;
+  if (schema.type !== "object") return undefined;
+  return { type: "json_schema", json_schema: { name: schemaName(name), schema, strict: fitsStrictMode(schema, "refused") } };
+}
