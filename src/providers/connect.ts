@@ -26,7 +26,9 @@ export async function connectProvider(
   const key = findKey(runtime, target);
   await key?.read(signal);
   const isSigned = target.api === "bedrock" && !key;
-  const sign = isSigned ? await (await import("./aws/signer.ts")).openSigner(runtime, target.region, signal) : undefined;
+  const sign = isSigned
+    ? await (await import("./aws/signer.ts")).openSigner(runtime, target.region, signal)
+    : undefined;
   const proxy = await proxyFor(target.baseUrl.href, runtime.host.env);
   const { wire } = await WIRES[target.api]();
 

@@ -56,7 +56,10 @@ async function run(host: Host, { command, place }: Question, signal: AbortSignal
   // Its output is never quoted, because even stderr may hold the secret.
   const failure = (fault: string): AxeError =>
     new AxeError("config", `${place} ${fault}. Run the command by hand to see why.`);
-  const shell = host.platform === "win32" ? { program: "cmd", args: ["/c", command] } : { program: "/bin/sh", args: ["-c", command] };
+  const shell =
+    host.platform === "win32"
+      ? { program: "cmd", args: ["/c", command] }
+      : { program: "/bin/sh", args: ["-c", command] };
   const child = await host.processes.spawn({ ...shell, cwd: host.cwd(), env: host.env }).catch((error: unknown) => {
     throw failure(`could not be started: ${reasonOf(error)}`);
   });

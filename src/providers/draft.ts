@@ -41,7 +41,9 @@ export class Draft {
     const input = isObject(parsed) ? (parsed as JsonObject) : {};
     const call = { id: typeof id === "string" ? id : "", name, input };
     const isMalformed = parsed !== null && parsed !== input;
-    this.#calls.push(isMalformed ? { ...call, malformed: typeof args === "string" ? args : JSON.stringify(args) } : call);
+    this.#calls.push(
+      isMalformed ? { ...call, malformed: typeof args === "string" ? args : JSON.stringify(args) } : call,
+    );
     return input;
   }
 

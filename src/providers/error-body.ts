@@ -38,14 +38,16 @@ export function readErrorValue(error: unknown): Report {
   const fields = isObject(error) ? error : { message: error };
   const json = JSON.stringify(fields);
   const labels = [fields.code, fields.type, fields.status].filter((label) => isText(label) && label !== "error");
-  const message = [fields.message, fields.Message, fields.error, fields.detail].find(isText) ?? (json === "{}" ? "" : json);
+  const message =
+    [fields.message, fields.Message, fields.error, fields.detail].find(isText) ?? (json === "{}" ? "" : json);
   // OpenRouter's own message is only "Provider returned error".
   const upstream = isObject(fields.metadata) && isText(fields.metadata.raw) ? `: ${fields.metadata.raw}` : "";
   const named = [fields.code, fields.status].map((code) => (typeof code === "object" ? 0 : Number(code)));
   const delay = /"retryDelay":"([\d.]+)s"/.exec(json)?.[1];
   return {
     text: `${message}${upstream}${labels.length > 0 ? ` (${labels[0]})` : ""}`,
-    status: named.find((code) => code >= 400 && code < 600) ?? STATUS_OF_TYPE.find(([type]) => type.test(labels.join()))?.[1],
+    status:
+      named.find((code) => code >= 400 && code < 600) ?? STATUS_OF_TYPE.find(([type]) => type.test(labels.join()))?.[1],
     isQuota: QUOTA_CODES.test(json),
     isBadKey: json.includes('"API_KEY_INVALID"'),
     retryAfterMs: Number(delay) * 1000 || undefined,

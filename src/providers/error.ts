@@ -17,7 +17,11 @@ export class ProviderError extends AxeError {
   /** The provider's own words, without secrets. */
   readonly detail: string;
 
-  constructor(kind: FailureKind, message: string, { status, retryable = false, retryAfterMs, detail = "" }: Details = {}) {
+  constructor(
+    kind: FailureKind,
+    message: string,
+    { status, retryable = false, retryAfterMs, detail = "" }: Details = {},
+  ) {
     super(kind, message);
     this.status = status;
     this.retryable = retryable;

@@ -46,7 +46,14 @@ export async function exchange(connection: Connection, request: ModelRequest, ca
   const scope = openScope(call.signal);
   const watch = watchSilence(scope, draft, connection.idleTimeoutMs);
   try {
-    const response = await runtime.host.net.request({ url, method: "POST", headers, body, proxy, signal: scope.signal });
+    const response = await runtime.host.net.request({
+      url,
+      method: "POST",
+      headers,
+      body,
+      proxy,
+      signal: scope.signal,
+    });
     await receive({ ...response, body: watch.over(response.body) }, wire, request.stream, draft);
     return draft.toReply(target.model, echoSource(target), request.messages.length);
   } catch (error) {
@@ -64,7 +71,11 @@ function urlOf({ target: { baseUrl, model }, wire }: Connection, stream: boolean
   return baseUrl.origin + path + (path.includes("?") ? baseUrl.search.replace("?", "&") : baseUrl.search);
 }
 
-function watchSilence(scope: Scope, draft: Draft, idleMs: number): { over(body: ByteStream): ByteStream; stop(): void } {
+function watchSilence(
+  scope: Scope,
+  draft: Draft,
+  idleMs: number,
+): { over(body: ByteStream): ByteStream; stop(): void } {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const allow = (ms: number): void => {
     clearTimeout(timer);

@@ -3,7 +3,7 @@ import { tryParseJson } from "../core/json.ts";
 import { abbreviate } from "../core/text.ts";
 import { secretsInHeader, secretsInUrl, variablePrefix } from "./credentials.ts";
 import { ProviderError } from "./error.ts";
-import { readErrorBody, readErrorValue, type Report, retryAfterMs } from "./error-body.ts";
+import { type Report, readErrorBody, readErrorValue, retryAfterMs } from "./error-body.ts";
 import type { Connection } from "./exchange.ts";
 import { Fault } from "./fault.ts";
 
@@ -77,7 +77,12 @@ function refused(
   return new ProviderError(isRejected ? "request" : "provider", message, details);
 }
 
-function fixFor(status: number, isQuota: boolean, waitMs: number | undefined, { target, key, sign }: Connection): string {
+function fixFor(
+  status: number,
+  isQuota: boolean,
+  waitMs: number | undefined,
+  { target, key, sign }: Connection,
+): string {
   if (isQuota || status === 402) return "The account's quota or credit is used up: check its billing.";
   if (status < 400) return "axe follows no redirect: set the base URL to the final address.";
   if (status === 401 || status === 403) {
@@ -93,13 +98,24 @@ function fixFor(status: number, isQuota: boolean, waitMs: number | undefined, { 
   return waitMs ? `It asks for a pause of ${Math.ceil(waitMs / 1000)} s. ${RETRY_HINT}` : RETRY_HINT;
 }
 
-function unreachable(error: unknown, place: string, { proxy, target }: Connection, quote: (text: string) => string): ProviderError {
+function unreachable(
+  error: unknown,
+  place: string,
+  { proxy, target }: Connection,
+  quote: (text: string) => string,
+): ProviderError {
   const reason = NETWORK_REASONS[codeOf(error) ?? ""] ?? quote(messageOf(error));
-  const opening = sentence(`cannot reach ${place}${proxy ? ` through the proxy at ${new URL(proxy).host}` : ""}`, reason);
+  const opening = sentence(
+    `cannot reach ${place}${proxy ? ` through the proxy at ${new URL(proxy).host}` : ""}`,
+    reason,
+  );
   if (/certificate/i.test(reason)) {
     return new ProviderError("provider", `${opening} To trust a private CA, set SSL_CERT_FILE to its PEM file.`);
   }
-  const direct = target.provider === "ollama" ? 'Start it with "ollama serve", or set OLLAMA_HOST.' : "Check the network and the base URL.";
+  const direct =
+    target.provider === "ollama"
+      ? 'Start it with "ollama serve", or set OLLAMA_HOST.'
+      : "Check the network and the base URL.";
   const fix = proxy ? "Check the proxy, or list the host in NO_PROXY." : direct;
   return new ProviderError("provider", `${opening} ${fix}`, { retryable: true });
 }
@@ -111,10 +127,16 @@ function quoteSafely(text: string, { runtime, target, proxy }: Connection, sent:
     ...[target.baseUrl.href, proxy ?? ""].flatMap(secretsInUrl),
   ];
   // `Secrets` leaves short values alone. Here they are masked where they stand as a word.
-  const masked = credentials.filter(Boolean).reduce((rest, secret) => {
-    const pattern = secret.replace(/[^\w]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
-    return rest.replace(new RegExp(`(?<![A-Za-z0-9])${pattern}(?![A-Za-z0-9])`, "g"), "[redacted]");
-  }, runtime.secrets.redact(text.slice(0, 64 * 1024)));
+  const masked = credentials.filter(Boolean).reduce(
+    (rest, secret) => {
+      const pattern = secret.replace(
+        /[^\w]/g,
+        (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+      );
+      return rest.replace(new RegExp(`(?<![A-Za-z0-9])${pattern}(?![A-Za-z0-9])`, "g"), "[redacted]");
+    },
+    runtime.secrets.redact(text.slice(0, 64 * 1024)),
+  );
   return abbreviate(masked.replace(/[\s\p{Cc}]+/gu, " ").trim(), 500);
 }
 

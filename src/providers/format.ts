@@ -19,7 +19,8 @@ export function withFormat(model: Model, target: Target): Model {
       try {
         return await model({ ...request, system }, call);
       } catch (error) {
-        if (!(error instanceof ProviderError && error.kind === "request" && ABOUT_FORMAT.test(error.detail))) throw error;
+        if (!(error instanceof ProviderError && error.kind === "request" && ABOUT_FORMAT.test(error.detail)))
+          throw error;
         wasRefused = true;
       }
     }
@@ -41,6 +42,7 @@ function instruction(format: ResponseFormat, hasTools: boolean): string {
 function wouldBlockTools({ tools, messages }: ModelRequest, { vendor }: Target): boolean {
   if (tools.length === 0 || !vendor.isGeneric) return false;
   const previous = messages.at(-2);
-  const isRepair = previous?.role === "assistant" && previous.toolCalls.length === 0 && tryParseJson(previous.text) === undefined;
+  const isRepair =
+    previous?.role === "assistant" && previous.toolCalls.length === 0 && tryParseJson(previous.text) === undefined;
   return !isRepair;
 }

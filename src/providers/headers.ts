@@ -37,6 +37,7 @@ export function headersOf(
     }
     headers[name.toLowerCase()] = value;
   }
-  for (const [name, value] of Object.entries(headers)) for (const secret of secretsInHeader(name, value)) secrets.add(secret);
+  for (const [name, value] of Object.entries(headers))
+    for (const secret of secretsInHeader(name, value)) secrets.add(secret);
   return headers;
 }

@@ -36,7 +36,10 @@ export function findKey(runtime: Runtime, { provider, vendor, settings }: Target
     return { place, read };
   }
   if (vendor.keyIsOptional) return undefined;
-  throw new AxeError("config", `no API key for ${provider}. Set ${vendor.keyVariable ?? standard}, or api_key ${section}.`);
+  throw new AxeError(
+    "config",
+    `no API key for ${provider}. Set ${vendor.keyVariable ?? standard}, or api_key ${section}.`,
+  );
 }
 
 function accept({ secrets }: Runtime, value: string, place: string): string {

@@ -15,7 +15,10 @@ export async function receive(response: HttpResponse, wire: Wire, askedToStream:
   const { status, headers, body } = response;
   if (status < 200 || status > 299) {
     // The status tells enough even if the body never arrives.
-    const text = await readUpTo(body, MAX_ERROR_BYTES).then(({ bytes }) => decodeText(bytes), () => "");
+    const text = await readUpTo(body, MAX_ERROR_BYTES).then(
+      ({ bytes }) => decodeText(bytes),
+      () => "",
+    );
     throw new Fault({ type: "status", response, text });
   }
   draft.cacheStatus = headers["x-openrouter-cache-status"];

@@ -15,7 +15,8 @@ export function withRetry(model: Model, run: Run): Model {
       try {
         return await model(request, call);
       } catch (error) {
-        if (!(error instanceof ProviderError && error.retryable) || attempt > policy.max_retries || isFinal()) throw error;
+        if (!(error instanceof ProviderError && error.retryable) || attempt > policy.max_retries || isFinal())
+          throw error;
         const delay = Math.max(error.retryAfterMs ?? 0, backoffMs(policy, attempt, Math.random()));
         // Waiting would only swap this error for a timeout, and leave a fallback model no time.
         if (run.host.now() + delay >= run.deadline) throw error;
@@ -27,7 +28,11 @@ export function withRetry(model: Model, run: Run): Model {
 }
 
 /** The wait before retry number `attempt`, counted from 1. `chance` is in [0, 1). */
-export function backoffMs({ backoff, initial_delay_ms, max_delay_ms }: Policy, attempt: number, chance: number): number {
+export function backoffMs(
+  { backoff, initial_delay_ms, max_delay_ms }: Policy,
+  attempt: number,
+  chance: number,
+): number {
   const growth = { fixed: 1, linear: attempt, exponential: 2 ** Math.min(attempt - 1, 40) * (1 + chance / 2) };
   return Math.round(Math.min(initial_delay_ms * growth[backoff], max_delay_ms || Infinity));
 }

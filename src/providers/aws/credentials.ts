@@ -42,7 +42,12 @@ export function findAwsCredentials(runtime: Runtime): Source {
   throw new AxeError("config", `no AWS credentials for bedrock. ${fix}`);
 }
 
-async function askProcess(runtime: Runtime, command: string, place: string, signal: AbortSignal): Promise<AwsCredentials> {
+async function askProcess(
+  runtime: Runtime,
+  command: string,
+  place: string,
+  signal: AbortSignal,
+): Promise<AwsCredentials> {
   const { askCommand } = await import("../credential-command.ts");
   const fieldsOf = (output: string): Record<string, unknown> => {
     const json = tryParseJson(output);
@@ -61,6 +66,7 @@ function accept({ secrets }: Runtime, values: unknown[], place: string): AwsCred
   const [accessKeyId, secretAccessKey, sessionToken = ""] = texts;
   secrets.add(secretAccessKey);
   secrets.add(sessionToken);
-  if (accessKeyId && secretAccessKey && texts.every(isHeaderSafe)) return { accessKeyId, secretAccessKey, sessionToken };
+  if (accessKeyId && secretAccessKey && texts.every(isHeaderSafe))
+    return { accessKeyId, secretAccessKey, sessionToken };
   throw new AxeError("config", `${place} must give an access key id and a secret access key, each one line of ASCII.`);
 }

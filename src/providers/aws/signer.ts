@@ -35,11 +35,16 @@ function signV4(
   const path = url.pathname.split("/").map(escapeSegment).join("/").replace(/\/+/g, "/");
   const pairs = [...url.searchParams].map((pair) => pair.map(escapeSegment).join("\0"));
   const query = pairs.sort().join("&").replaceAll("\0", "=");
-  const canonical = ["POST", path, query, ...signed.map((header) => header.join(":")), "", names, hash(body)].join("\n");
+  const canonical = ["POST", path, query, ...signed.map((header) => header.join(":")), "", names, hash(body)].join(
+    "\n",
+  );
 
   const scope = [stamp.slice(0, 8), region, "bedrock", "aws4_request"];
   const key = scope.reduce<Data>((parent, part) => codec.hmacSha256(parent, part), `AWS4${secretAccessKey}`);
   const signature = toHex(codec.hmacSha256(key, [ALGORITHM, stamp, scope.join("/"), hash(canonical)].join("\n")));
   const credential = [accessKeyId, ...scope].join("/");
-  return { ...added, authorization: `${ALGORITHM} Credential=${credential}, SignedHeaders=${names}, Signature=${signature}` };
+  return {
+    ...added,
+    authorization: `${ALGORITHM} Credential=${credential}, SignedHeaders=${names}, Signature=${signature}`,
+  };
 }

@@ -56,7 +56,8 @@ function readFrame(frame: Uint8Array): string {
   const headersEnd = PRELUDE_BYTES + view.getUint32(4);
   const headers = readHeaders(frame.subarray(PRELUDE_BYTES, headersEnd));
   const payload = decodeText(frame.subarray(headersEnd, end));
-  if (headers.get(":message-type") === "event") return `{${JSON.stringify(headers.get(":event-type") ?? "")}:${payload || "{}"}}`;
+  if (headers.get(":message-type") === "event")
+    return `{${JSON.stringify(headers.get(":event-type") ?? "")}:${payload || "{}"}}`;
   const details = tryParseJson(payload);
   const type = headers.get(":exception-type") ?? headers.get(":error-code");
   return JSON.stringify({ error: { message: headers.get(":error-message"), ...(isObject(details) && details), type } });
@@ -69,10 +70,12 @@ function readHeaders(bytes: Uint8Array): Map<string, string> {
     const nameEnd = at + 1 + (bytes[at] ?? 0);
     const type = bytes[nameEnd] ?? -1;
     const fixedEnd = nameEnd + 1 + (VALUE_BYTES[type] ?? Infinity);
-    const stated = type === BYTES_TYPE || type === STRING_TYPE ? 256 * (bytes[nameEnd + 1] ?? 0) + (bytes[nameEnd + 2] ?? 0) : 0;
+    const stated =
+      type === BYTES_TYPE || type === STRING_TYPE ? 256 * (bytes[nameEnd + 1] ?? 0) + (bytes[nameEnd + 2] ?? 0) : 0;
     const end = fixedEnd + stated;
     if (end > bytes.length) throw damaged();
-    if (type === STRING_TYPE) headers.set(decodeText(bytes.subarray(at + 1, nameEnd)), decodeText(bytes.subarray(fixedEnd, end)));
+    if (type === STRING_TYPE)
+      headers.set(decodeText(bytes.subarray(at + 1, nameEnd)), decodeText(bytes.subarray(fixedEnd, end)));
     at = end;
   }
   return headers;

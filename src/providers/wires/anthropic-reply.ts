@@ -82,7 +82,8 @@ export function readAnthropic(draft: Draft): Reader {
         cacheWrite: usage.cache_creation_input_tokens,
       });
       const blocks = [...slots.values()].flatMap(({ block, json }): ContentBlock[] => {
-        if (block.type === "tool_use") return [{ ...block, input: draft.addCall(block.id, block.name, json || block.input) }];
+        if (block.type === "tool_use")
+          return [{ ...block, input: draft.addCall(block.id, block.name, json || block.input) }];
         return block.type === "text" && isBlank(block.text ?? "") ? [] : [block];
       });
       if (blocks.some(({ type }) => type !== "text" && type !== "tool_use")) draft.echo = blocks;

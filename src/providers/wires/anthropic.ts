@@ -45,14 +45,23 @@ function body(request: ModelRequest, { model }: Target): MessageCreateParamsBase
   // Writing to the cache costs extra, so a lone message that no later turn will repeat is left out of it.
   const last = messages.at(-1);
   if (cache && last?.role === "user" && (tools.length > 0 || messages.length > 1)) {
-    last.content = last.content.map((block, index, all) => (index === all.length - 1 ? { ...block, ...CACHED } : block));
+    last.content = last.content.map((block, index, all) =>
+      index === all.length - 1 ? { ...block, ...CACHED } : block,
+    );
   }
   return {
     model,
     max_tokens: request.maxTokens ?? DEFAULT_MAX_TOKENS,
     system: isBlank(system) ? undefined : [{ type: "text", text: system, ...(cache && CACHED) }],
     messages,
-    tools: tools.length === 0 ? undefined : tools.map(({ name, description, parameters }) => ({ name, description, input_schema: parameters as Tool.InputSchema })),
+    tools:
+      tools.length === 0
+        ? undefined
+        : tools.map(({ name, description, parameters }) => ({
+            name,
+            description,
+            input_schema: parameters as Tool.InputSchema,
+          })),
     temperature: request.temperature,
     output_config: outputConfig(request),
     stream: request.stream || undefined,
@@ -71,7 +80,8 @@ function toBlocks(message: Message, keepsThinking: boolean): ContentBlockParam[]
     return message.results.map(({ callId, text, isError, media = [] }) => ({
       type: "tool_result",
       tool_use_id: callId,
-      content: media.length > 0 ? [...toTextBlocks(text), ...media.map(toMediaBlock)] : isBlank(text) ? "(no output)" : text,
+      content:
+        media.length > 0 ? [...toTextBlocks(text), ...media.map(toMediaBlock)] : isBlank(text) ? "(no output)" : text,
       is_error: isError || undefined,
     }));
   }

@@ -1,4 +1,10 @@
-import type { ContentBlock, ContentBlockDelta, ConverseResponse, ConverseStreamOutput, TokenUsage } from "@aws-sdk/client-bedrock-runtime";
+import type {
+  ContentBlock,
+  ContentBlockDelta,
+  ConverseResponse,
+  ConverseStreamOutput,
+  TokenUsage,
+} from "@aws-sdk/client-bedrock-runtime";
 import type { Stop } from "../../core/model.ts";
 import { isBlank } from "../../core/text.ts";
 import type { Draft } from "../draft.ts";
@@ -6,7 +12,15 @@ import { Fragments } from "../fragments.ts";
 import type { Reader } from "../wire.ts";
 
 /** The SDK's types hold bytes where the JSON holds base64. */
-export type OnTheWire<T> = T extends Uint8Array ? string : unknown extends T ? T : T extends object ? { [Key in keyof T]: Key extends "input" | "json" | "additionalModelRequestFields" ? unknown : OnTheWire<T[Key]> } : T;
+export type OnTheWire<T> = T extends Uint8Array
+  ? string
+  : unknown extends T
+    ? T
+    : T extends object
+      ? {
+          [Key in keyof T]: Key extends "input" | "json" | "additionalModelRequestFields" ? unknown : OnTheWire<T[Key]>;
+        }
+      : T;
 
 const STOPS: Record<string, Stop> = {
   max_tokens: "length",
@@ -47,8 +61,17 @@ export function readBedrock(draft: Draft): Reader {
     fragments.append(slot, "redacted", reasoningContent?.redactedContent);
   }
 
-  function toBlocks({ text = "", toolUseId, name, input, reasoning, signature, redacted }: Slot): OnTheWire<ContentBlock>[] {
-    if (toolUseId || name || input) return [{ toolUse: { toolUseId, name, input: draft.addCall(toolUseId, name, input) } }];
+  function toBlocks({
+    text = "",
+    toolUseId,
+    name,
+    input,
+    reasoning,
+    signature,
+    redacted,
+  }: Slot): OnTheWire<ContentBlock>[] {
+    if (toolUseId || name || input)
+      return [{ toolUse: { toolUseId, name, input: draft.addCall(toolUseId, name, input) } }];
     if (redacted) return [{ reasoningContent: { redactedContent: redacted } }];
     if (reasoning || signature) return [{ reasoningContent: { reasoningText: { text: reasoning ?? "", signature } } }];
     return isBlank(text) ? [] : [{ text }];
@@ -59,13 +82,24 @@ export function readBedrock(draft: Draft): Reader {
       if (!output?.message) return;
       for (const [index, { text, toolUse, reasoningContent }] of (output.message.content ?? []).entries()) {
         const { reasoningText, redactedContent: redacted } = reasoningContent ?? {};
-        slots.set(index, { ...toolUse, text, reasoning: reasoningText?.text, signature: reasoningText?.signature, redacted });
+        slots.set(index, {
+          ...toolUse,
+          text,
+          reasoning: reasoningText?.text,
+          signature: reasoningText?.signature,
+          redacted,
+        });
         draft.addText(text);
       }
       draft.setStop(stopReason ?? "", STOPS);
       readUsage(usage, draft);
     },
-    event({ contentBlockStart: start, contentBlockDelta: delta, messageStop, metadata }: OnTheWire<ConverseStreamOutput>) {
+    event({
+      contentBlockStart: start,
+      contentBlockDelta: delta,
+      messageStop,
+      metadata,
+    }: OnTheWire<ConverseStreamOutput>) {
       if (delta) addDelta(slotAt(delta.contentBlockIndex), delta.delta ?? {});
       else if (start) Object.assign(slotAt(start.contentBlockIndex), start.start?.toolUse);
       else if (messageStop) draft.setStop(messageStop.stopReason ?? "", STOPS);

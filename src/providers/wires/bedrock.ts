@@ -1,4 +1,11 @@
-import type { ContentBlock, ConverseRequest, DocumentBlock, ImageBlock, ImageFormat, OutputConfig } from "@aws-sdk/client-bedrock-runtime";
+import type {
+  ContentBlock,
+  ConverseRequest,
+  DocumentBlock,
+  ImageBlock,
+  ImageFormat,
+  OutputConfig,
+} from "@aws-sdk/client-bedrock-runtime";
 import type { Media, Message } from "../../core/message.ts";
 import type { ModelRequest } from "../../core/model.ts";
 import { isBlank } from "../../core/text.ts";
@@ -64,7 +71,10 @@ function toTurns(messages: readonly Message[], model: string): { role: "user" | 
     const source = { bytes: media.data };
     if (isImage(media)) return { image: { format: media.mediaType.slice("image/".length) as ImageFormat, source } };
     // Names must be unique, and may hold few of the characters that file names do.
-    const name = (media.name ?? "document").replace(/[^A-Za-z0-9-]+/g, " ").slice(0, 100).trim();
+    const name = (media.name ?? "document")
+      .replace(/[^A-Za-z0-9-]+/g, " ")
+      .slice(0, 100)
+      .trim();
     return { document: { format: "pdf", name: `${name} (${++documents})`.trim(), source } };
   }
 
@@ -79,12 +89,15 @@ function toTurns(messages: readonly Message[], model: string): { role: "user" | 
         },
       }));
     }
-    if (position > lastQuestion && Array.isArray(message.echo?.data)) return message.echo.data as Block[];
+    if (position > lastQuestion && Array.isArray(message.echo?.data)) return message.echo.data as unknown as Block[];
     const calls = message.toolCalls.map(({ id, name, input }) => ({ toolUse: { toolUseId: id, name, input } }));
     return [...toTextBlocks(message.text), ...calls];
   }
 
-  return messages.map((message, position) => ({ role: message.role === "assistant" ? "assistant" : "user", content: toBlocks(message, position) }));
+  return messages.map((message, position) => ({
+    role: message.role === "assistant" ? "assistant" : "user",
+    content: toBlocks(message, position),
+  }));
 }
 
 function toTextBlocks(text: string): Block[] {

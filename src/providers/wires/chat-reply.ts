@@ -81,7 +81,8 @@ export function readChat(draft: Draft): Reader {
   function addDetail(detail: ReasoningDetail, isWhole: boolean): void {
     reasoning.reasoning_details ??= [];
     const last = reasoning.reasoning_details.at(-1);
-    const continues = !isWhole && last?.type === detail.type && last?.index === detail.index && detail.type !== "reasoning.encrypted";
+    const continues =
+      !isWhole && last?.type === detail.type && last?.index === detail.index && detail.type !== "reasoning.encrypted";
     if (!last || !continues) return void reasoning.reasoning_details.push({ ...detail });
     fragments.append(last, "text", detail.text);
     fragments.append(last, "summary", detail.summary);

@@ -34,7 +34,13 @@ function body(request: ModelRequest, target: Target): Body {
   return {
     model: target.model,
     messages: system ? [{ role: "system", content: system }, ...messages] : messages,
-    tools: tools.length === 0 ? undefined : tools.map(({ name, description, parameters }) => ({ type: "function", function: { name, description, parameters } })),
+    tools:
+      tools.length === 0
+        ? undefined
+        : tools.map(({ name, description, parameters }) => ({
+            type: "function",
+            function: { name, description, parameters },
+          })),
     temperature: request.temperature,
     ...(knowsOldName ? { max_tokens: maxTokens } : { max_completion_tokens: maxTokens }),
     reasoning_effort: request.reasoningEffort as Body["reasoning_effort"],
@@ -55,7 +61,9 @@ function openRouterFields({ reasoningEffort, cache }: ModelRequest, { model }: T
 function toMessages(message: Message, target: Target): ChatCompletionMessageParam[] {
   if (message.role === "user") return [toUser(message.text, message.media ?? [])];
   if (message.role === "assistant") return [toAssistant(message, target)];
-  const results = message.results.map(({ callId, text }): ChatCompletionMessageParam => ({ role: "tool", tool_call_id: callId, content: text }));
+  const results = message.results.map(
+    ({ callId, text }): ChatCompletionMessageParam => ({ role: "tool", tool_call_id: callId, content: text }),
+  );
   // A tool message holds only text.
   const media = message.results.flatMap((result) => result.media ?? []);
   return media.length === 0 ? results : [...results, toUser("These files belong to the tool results above.", media)];
@@ -80,12 +88,20 @@ function toAssistant({ text, toolCalls, echo }: AssistantMessage, { baseUrl }: T
     function: { name, arguments: JSON.stringify(input) },
     extra_content: extras[index] ?? undefined,
   }));
-  return { role: "assistant", content: text || null, tool_calls: calls.length > 0 ? calls : undefined, ...own?.reasoning };
+  return {
+    role: "assistant",
+    content: text || null,
+    tool_calls: calls.length > 0 ? calls : undefined,
+    ...own?.reasoning,
+  };
 }
 
 function toFormat(format: ResponseFormat): Body["response_format"] {
   if (format.type === "json_object") return { type: "json_object" };
   const { name, schema } = format;
   if (schema.type !== "object") return undefined;
-  return { type: "json_schema", json_schema: { name: schemaName(name), schema, strict: fitsStrictMode(schema, "refused") } };
+  return {
+    type: "json_schema",
+    json_schema: { name: schemaName(name), schema, strict: fitsStrictMode(schema, "refused") },
+  };
 }

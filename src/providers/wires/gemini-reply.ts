@@ -25,7 +25,12 @@ export function readGemini(draft: Draft): Reader {
   const fragments = new Fragments();
   const parts: Part[] = [];
 
-  function readChunk({ candidates, promptFeedback, usageMetadata: usage, modelVersion }: GenerateContentResponse): void {
+  function readChunk({
+    candidates,
+    promptFeedback,
+    usageMetadata: usage,
+    modelVersion,
+  }: GenerateContentResponse): void {
     draft.model = modelVersion ?? draft.model;
     const candidate = candidates?.[0];
     for (const part of candidate?.content?.parts ?? []) addPart(part);

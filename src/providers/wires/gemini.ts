@@ -38,7 +38,11 @@ function body(request: ModelRequest, { model }: Target): Body {
     role: message.role === "assistant" ? "model" : "user",
     content: toParts(message, messages[position - 1]),
   }));
-  const functionDeclarations = tools.map(({ name, description, parameters }) => ({ name, description, parametersJsonSchema: parameters }));
+  const functionDeclarations = tools.map(({ name, description, parameters }) => ({
+    name,
+    description,
+    parametersJsonSchema: parameters,
+  }));
   return {
     contents: alternate(turns).map(({ role, content }) => ({ role, parts: content })),
     systemInstruction: system ? { parts: [{ text: system }] } : undefined,
@@ -55,18 +59,24 @@ function body(request: ModelRequest, { model }: Target): Body {
 
 function toThinking(effort: string, model: string): ThinkingConfig {
   const takesBudget = (effort === "none" || model.includes("gemini-2")) && Object.hasOwn(THINKING_BUDGETS, effort);
-  return takesBudget ? { thinkingBudget: THINKING_BUDGETS[effort] } : { thinkingLevel: effort.toUpperCase() as ThinkingLevel };
+  return takesBudget
+    ? { thinkingBudget: THINKING_BUDGETS[effort] }
+    : { thinkingLevel: effort.toUpperCase() as ThinkingLevel };
 }
 
 function toParts(message: Message, previous: Message | undefined): Part[] {
   if (message.role === "assistant") return toModelParts(message);
-  if (message.role === "tool") return toResultParts(message, previous?.role === "assistant" ? toModelParts(previous) : []);
+  if (message.role === "tool")
+    return toResultParts(message, previous?.role === "assistant" ? toModelParts(previous) : []);
   return [...(message.media ?? []).map(toMediaPart), ...toTextParts(message.text)];
 }
 
 function toModelParts({ text, toolCalls, echo }: AssistantMessage): Part[] {
   if (Array.isArray(echo?.data)) return echo.data as Part[];
-  const calls = toolCalls.map(({ name, input }, index) => ({ functionCall: { name, args: input }, thoughtSignature: index === 0 ? UNSIGNED : undefined }));
+  const calls = toolCalls.map(({ name, input }, index) => ({
+    functionCall: { name, args: input },
+    thoughtSignature: index === 0 ? UNSIGNED : undefined,
+  }));
   return [...toTextParts(text), ...calls];
 }
 

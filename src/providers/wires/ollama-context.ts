@@ -20,12 +20,16 @@ export function withRoomyContext(model: Model, { model: name }: Target): Model {
       } catch (error) {
         if (!(error instanceof ProviderError && OVERFLOW.test(error.detail))) throw error;
         if (request.numCtx) {
-          throw tooLong(`params.num_ctx (${request.numCtx} tokens) of ollama/${name}. Raise it, remove it, or send less.`);
+          throw tooLong(
+            `params.num_ctx (${request.numCtx} tokens) of ollama/${name}. Raise it, remove it, or send less.`,
+          );
         }
         const { likely, most } = tokensNeeded(request);
         // The server silently lowers the size to the model's own limit.
         if (size && size >= most) {
-          throw tooLong(`the largest context of ollama/${name}, so no params.num_ctx helps. Send less, or use another model.`);
+          throw tooLong(
+            `the largest context of ollama/${name}, so no params.num_ctx helps. Send less, or use another model.`,
+          );
         }
         size = Math.max(2 * (size ?? 0), 2 ** Math.ceil(Math.log2(likely)));
       }
@@ -36,10 +40,14 @@ export function withRoomyContext(model: Model, { model: name }: Target): Model {
 function tokensNeeded({ system, tools, messages, maxTokens = 0 }: ModelRequest): { likely: number; most: number } {
   let characters = system.length + JSON.stringify(tools).length;
   let fixed = Math.max(SPARE_TOKENS, maxTokens);
-  for (const part of messages.flatMap((message) => (message.role === "tool" ? message.results : [message]))) {
-    characters += part.text.length;
-    if ("toolCalls" in part) characters += JSON.stringify([part.toolCalls, part.echo]).length;
-    else fixed += TOKENS_PER_IMAGE * (part.media?.length ?? 0);
+  for (const message of messages) {
+    if (message.role === "assistant") characters += JSON.stringify(message).length;
+    else {
+      for (const { text, media = [] } of message.role === "tool" ? message.results : [message]) {
+        characters += text.length;
+        fixed += TOKENS_PER_IMAGE * media.length;
+      }
+    }
   }
   // At worst a token is a byte, and a UTF-16 unit is three of those.
   return { likely: characters / 3 + fixed, most: characters * 3 + fixed };

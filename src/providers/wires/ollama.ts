@@ -26,7 +26,15 @@ function body(request: ModelRequest, { model }: Target): ChatRequest & { truncat
   return {
     model,
     messages: system ? [{ role: "system", content: system }, ...messages] : messages,
-    tools: tools.length === 0 ? undefined : tools.map(({ name, description, parameters }): Tool => ({ type: "function", function: { name, description, parameters } })),
+    tools:
+      tools.length === 0
+        ? undefined
+        : tools.map(
+            ({ name, description, parameters }): Tool => ({
+              type: "function",
+              function: { name, description, parameters },
+            }),
+          ),
     format: format && (format.type === "json_schema" ? format.schema : "json"),
     think: reasoningEffort === "none" ? false : (reasoningEffort as ChatRequest["think"]),
     options: { temperature: request.temperature, num_predict: request.maxTokens, num_ctx: request.numCtx },
@@ -40,7 +48,13 @@ function body(request: ModelRequest, { model }: Target): ChatRequest & { truncat
 function toMessages(message: Message): (OllamaMessage & { tool_call_id?: string })[] {
   if (message.role === "user") return [{ role: "user", content: message.text, images: toImages(message.media) }];
   if (message.role === "tool") {
-    return message.results.map(({ callId, name, text, media }) => ({ role: "tool", content: text, tool_name: name, tool_call_id: callId, images: toImages(media) }));
+    return message.results.map(({ callId, name, text, media }) => ({
+      role: "tool",
+      content: text,
+      tool_name: name,
+      tool_call_id: callId,
+      images: toImages(media),
+    }));
   }
   const calls = message.toolCalls.map(({ id, name, input }) => ({ id, function: { name, arguments: input } }));
   const thinking = typeof message.echo?.data === "string" ? message.echo.data : undefined;

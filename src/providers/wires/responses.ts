@@ -38,7 +38,16 @@ function body(request: ModelRequest, { model }: Target): ResponseCreateParamsBas
     model,
     instructions: system || undefined,
     input,
-    tools: tools.length === 0 ? undefined : tools.map(({ name, description, parameters }) => ({ type: "function", name, description, parameters, strict: false })),
+    tools:
+      tools.length === 0
+        ? undefined
+        : tools.map(({ name, description, parameters }) => ({
+            type: "function",
+            name,
+            description,
+            parameters,
+            strict: false,
+          })),
     temperature: request.temperature,
     max_output_tokens: maxTokens && Math.max(maxTokens, MIN_OUTPUT_TOKENS),
     reasoning: reasoningEffort ? { effort: reasoningEffort as ReasoningEffort } : undefined,
@@ -51,10 +60,21 @@ function body(request: ModelRequest, { model }: Target): ResponseCreateParamsBas
 function toItems(message: Message): ResponseInputItem[] {
   if (message.role === "user") return [{ role: "user", content: toContent(message.text, message.media) }];
   if (message.role === "tool") {
-    return message.results.map(({ callId, text, media }) => ({ type: "function_call_output", call_id: callId, output: toContent(text, media) }));
+    return message.results.map(({ callId, text, media }) => ({
+      type: "function_call_output",
+      call_id: callId,
+      output: toContent(text, media),
+    }));
   }
   if (Array.isArray(message.echo?.data)) return message.echo.data as unknown as ResponseInputItem[];
-  const calls = message.toolCalls.map(({ id, name, input }): ResponseInputItem => ({ type: "function_call", call_id: id, name, arguments: JSON.stringify(input) }));
+  const calls = message.toolCalls.map(
+    ({ id, name, input }): ResponseInputItem => ({
+      type: "function_call",
+      call_id: id,
+      name,
+      arguments: JSON.stringify(input),
+    }),
+  );
   return message.text ? [{ role: "assistant", content: message.text }, ...calls] : calls;
 }
 
