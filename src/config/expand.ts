@@ -2,7 +2,7 @@ import { AxeError } from "../core/errors.ts";
 import type { Host } from "../host/host.ts";
 
 /** Expands a leading `~`, `$VAR` and `${VAR}` in a path. `place` names the key, for the error. */
-export function expandPath(host: Host, path: string, place: string): string {
+export function expandPath(host: Host, path: string, place: () => string): string {
   const home = path === "~" || path.startsWith("~/") ? host.homeDir() : "";
   const rest = home ? path.slice(1) : path;
   if (!rest.includes("$")) return home + rest;
@@ -13,7 +13,12 @@ export function expandPath(host: Host, path: string, place: string): string {
 }
 
 /** Expands `${VAR}` in a header or an environment value, and tells `onValue` what went in. */
-export function expandVariables(host: Host, text: string, place: string, onValue: (value: string) => void): string {
+export function expandVariables(
+  host: Host,
+  text: string,
+  place: () => string,
+  onValue: (value: string) => void,
+): string {
   return text.replace(/\$\{(\w+)\}/g, (_, name: string) => {
     const value = variable(host, name, place);
     onValue(value);
@@ -21,8 +26,8 @@ export function expandVariables(host: Host, text: string, place: string, onValue
   });
 }
 
-function variable(host: Host, name: string, place: string): string {
+function variable(host: Host, name: string, place: () => string): string {
   const value = host.env[name];
   if (value) return value;
-  throw new AxeError("config", `${place} uses the environment variable ${name}, which is unset or empty. Set it.`);
+  throw new AxeError("config", `${place()} uses the environment variable ${name}, which is unset or empty. Set it.`);
 }

@@ -28,7 +28,8 @@ export interface Agent {
 
 export interface Skill {
   readonly file: string;
-  readonly folder: string;
+  /** Where its scripts and references are. Undefined for a loose file in a folder as wide as the home folder. */
+  readonly folder: string | undefined;
   readonly text: string;
 }
 
@@ -44,4 +45,13 @@ export interface Sources {
   readonly folders: ReadonlySet<string>;
   /** The agent, skill and schema files that were loaded. */
   readonly files: ReadonlySet<string>;
+}
+
+/** An agent and each sub-agent that it can reach, once each. */
+export function agentsInTree(top: Agent): Agent[] {
+  const found = new Set([top]);
+  for (const agent of found) {
+    for (const child of agent.subAgents.values()) if (!(child instanceof Error)) found.add(child);
+  }
+  return [...found];
 }

@@ -21,7 +21,10 @@ export interface Run extends Runtime {
   readonly signal: AbortSignal;
   /** When the run times out, on the clock of `host.now()`. */
   readonly deadline: number;
+  /** This agent's and its sub-agents' spending. */
   readonly ledger: Ledger;
+  /** The top agent's ledger. */
+  readonly treeLedger: Ledger;
   /** The top agent's is 0. */
   readonly depth: number;
   /** The calls that led here, such as `/0.1/2.0`. Empty for the top agent, and the same on a replay. */

@@ -1,0 +1,125 @@
+import type { Arguments, Flag } from "./arguments.ts";
+import type { Cli } from "./cli.ts";
+import { JSON_OUTPUT, OVERRIDES, SEARCH, STRICT, VAR, VERBOSE } from "./flags.ts";
+import { run } from "./run.ts";
+
+/** Gives the exit code, or throws what went wrong. */
+export type Action = (cli: Cli, args: Arguments) => number | Promise<number>;
+
+export interface CommandSpec {
+  readonly name: string;
+  /** `<required>`, `[optional]`, and `...` for several. */
+  readonly operands: string;
+  readonly summary: string;
+  readonly flags: readonly Flag[];
+  /** Every failure of this command has this code, as in the Go tool. */
+  readonly failureCode?: number;
+  load(): Action | Promise<Action>;
+}
+
+/** Parsing, help, completion and the reference page all read this table. */
+export const COMMANDS: readonly CommandSpec[] = [
+  {
+    name: "run",
+    operands: "<agent>",
+    summary: "Run an agent: input on stdin, the answer on stdout",
+    flags: [
+      { name: "prompt", short: "p", value: "TEXT", help: "The user message, in place of stdin" },
+      { name: "stdin", help: "Append stdin to --prompt" },
+      { name: "no-stdin", help: "Never read stdin" },
+      VAR,
+      ...OVERRIDES,
+      { name: "max-tokens", value: "N", help: "Token budget for the run" },
+      { name: "max-cost", value: "DOLLARS", help: "Dollar budget for the run" },
+      STRICT,
+      { name: "stream", help: "Stream the answer (default: on a terminal)" },
+      { name: "json", help: "Print the answer and the run's facts as one line of JSON" },
+      { name: "events", help: "Print JSON Lines of what happens; the last is the --json line" },
+      VERBOSE,
+      { name: "dry-run", help: "Show what would be sent, and contact nothing" },
+      { name: "artifact-dir", value: "DIR", help: "Turn artifacts on, in this folder" },
+      { name: "keep-artifacts", help: "Keep the temporary artifacts folder" },
+      ...SEARCH,
+    ],
+    load: () => run,
+  },
+  {
+    name: "agents list",
+    operands: "",
+    summary: "List the agents",
+    flags: [JSON_OUTPUT, ...SEARCH],
+    failureCode: 1,
+    load: async () => (await import("./agents/list.ts")).list,
+  },
+  {
+    name: "agents show",
+    operands: "<agent>",
+    summary: "Show an agent's settings",
+    flags: [JSON_OUTPUT, ...SEARCH],
+    failureCode: 1,
+    load: async () => (await import("./agents/show.ts")).show,
+  },
+  {
+    name: "agents init",
+    operands: "<agent>",
+    summary: "Create an agent from a template",
+    flags: SEARCH,
+    failureCode: 1,
+    load: async () => (await import("./agents/init.ts")).init,
+  },
+  {
+    name: "agents edit",
+    operands: "<agent>",
+    summary: "Open an agent in your editor",
+    flags: SEARCH,
+    failureCode: 1,
+    load: async () => (await import("./agents/edit.ts")).edit,
+  },
+  {
+    name: "agents check",
+    operands: "[agent]",
+    summary: "Report what would fail or surprise, with no model call",
+    flags: SEARCH,
+    load: async () => (await import("./agents/check.ts")).check,
+  },
+  {
+    name: "config init",
+    operands: "",
+    summary: "Create the config folder",
+    flags: [],
+    load: async () => (await import("./config.ts")).init,
+  },
+  {
+    name: "config path",
+    operands: "",
+    summary: "Print the config folder",
+    flags: [],
+    load: async () => (await import("./config.ts")).path,
+  },
+  {
+    name: "gc",
+    operands: "[agent]",
+    summary: "Analyse an agent's memory, then trim it",
+    flags: [
+      { name: "all", help: "Every agent that has memory" },
+      { name: "dry-run", help: "Analyse, and trim nothing" },
+      { name: "model", value: "PROVIDER/MODEL", help: "Analyse with this model" },
+      ...SEARCH,
+    ],
+    load: async () => (await import("./gc.ts")).gc,
+  },
+  {
+    name: "version",
+    operands: "",
+    summary: "Print the version",
+    flags: [],
+    load: async () => (await import("./help.ts")).version,
+  },
+  {
+    name: "help",
+    operands: "[command...]",
+    summary: "Show help and examples",
+    flags: [],
+    load: async () => (await import("./help.ts")).help,
+  },
+];

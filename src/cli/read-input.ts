@@ -1,0 +1,35 @@
+import { untilAborted } from "../core/abort.ts";
+import type { Agent } from "../core/agent.ts";
+import { readUpTo } from "../core/bytes.ts";
+import { AxeError, reasonOf } from "../core/errors.ts";
+import { inputTooLarge, MAX_INPUT_BYTES } from "../core/limits.ts";
+import { decodeText, isBlank } from "../core/text.ts";
+import type { RunInput } from "../run/options.ts";
+import { userMessage } from "../run/prompt.ts";
+import type { Vars } from "../run/vars.ts";
+import type { Arguments } from "./arguments.ts";
+import type { Cli } from "./cli.ts";
+
+/** Makes the user message from `-p` and stdin. */
+export async function readInput(cli: Cli, args: Arguments, agent: Agent, vars: Vars): Promise<RunInput> {
+  const prompt = args.text("prompt") ?? "";
+  const room = MAX_INPUT_BYTES - agent.files.reduce((total, file) => total + file.bytes, 0);
+  const piped = wantsStdin(cli, args, prompt) ? await readStdin(cli, room) : "";
+  return { text: userMessage(agent, vars, prompt, piped) };
+}
+
+/** With a prompt, stdin is left alone unless asked for, so that an idle pipe cannot hang the run. */
+function wantsStdin(cli: Cli, args: Arguments, prompt: string): boolean {
+  const [always, never] = [args.on("stdin"), args.on("no-stdin")];
+  if (always && never) throw new AxeError("usage", "--stdin and --no-stdin contradict each other. Drop one.");
+  return !never && (always || isBlank(prompt)) && !cli.terminal.stdin.isTerminal();
+}
+
+async function readStdin(cli: Cli, room: number): Promise<string> {
+  const reading = readUpTo(cli.terminal.stdin.read(), room).catch((error: unknown) => {
+    throw new AxeError("usage", `cannot read stdin: ${reasonOf(error)}. Pipe text in, or pass -p.`);
+  });
+  const { bytes, overflowed } = await untilAborted(reading, cli.signal);
+  if (overflowed) throw inputTooLarge("stdin");
+  return decodeText(bytes);
+}

@@ -1,0 +1,67 @@
+import { parse, TomlError } from "smol-toml";
+import { AxeError } from "../core/errors.ts";
+import { MAX_TOML_BYTES } from "../core/limits.ts";
+import type { Host } from "../host/host.ts";
+import { readConfigText } from "./text-file.ts";
+
+export type KeyPath = readonly (string | number)[];
+
+/** Settings that are not validated yet. */
+export interface Document {
+  readonly data: unknown;
+  /** Where a key stands, as `file:line`. */
+  placeOf(path: KeyPath): string;
+}
+
+export function readToml(host: Host, file: string): Document {
+  const text = readConfigText(host, file, MAX_TOML_BYTES);
+  let lines: Map<string, number> | undefined;
+  return {
+    data: parseToml(file, text),
+    placeOf(path) {
+      lines ??= indexKeys(text);
+      for (let length = path.length; length > 0; length--) {
+        const line = lines.get(path.slice(0, length).join(".").toLowerCase());
+        if (line) return `${file}:${line}`;
+      }
+      return file;
+    },
+  };
+}
+
+function parseToml(file: string, text: string): unknown {
+  try {
+    return parse(text);
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    // The rest of the parser's message quotes the file, which may hold a key.
+    const cause = error.message.split("\n", 1)[0]?.replace("Invalid TOML document: ", "");
+    const place = `${file}:${error.line}:${error.column}`;
+    throw new AxeError(
+      "config",
+      `${place}: invalid TOML: ${cause}. Correct that line (text goes in "straight quotes").`,
+    );
+  }
+}
+
+/** The line of each key and table. The parser keeps no positions, and a message needs only a good guess. */
+function indexKeys(text: string): Map<string, number> {
+  const lines = new Map<string, number>();
+  const repeats = new Map<string, number>();
+  const plain = (key: string): string => key.replace(/["'\s]/g, "").toLowerCase();
+  let table = "";
+  let insideString = false;
+  for (const [index, line] of text.split("\n").entries()) {
+    const [, brackets, header, key] = (!insideString && /^(?:(\[\[?)([^\]]+)\]|([^=#]+)=)/.exec(line.trim())) || [];
+    if (header) {
+      const name = plain(header);
+      if (brackets === "[[") repeats.set(name, (repeats.get(name) ?? -1) + 1);
+      table = name.replace(/^[^.]+/, (root) => (repeats.has(root) ? `${root}.${repeats.get(root)}` : root));
+      lines.set(table, index + 1);
+      if (!lines.has(name)) lines.set(name, index + 1);
+    }
+    if (key) lines.set(table ? `${table}.${plain(key)}` : plain(key), index + 1);
+    if (line.split(/"""|'''/).length % 2 === 0) insideString = !insideString;
+  }
+  return lines;
+}
