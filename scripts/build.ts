@@ -1,22 +1,6 @@
-// Writes dist/bundle: the entries, and one chunk for each feature that a run may not need.
-import { chmodSync, rmSync } from "node:fs";
-import { build } from "rolldown";
+// Writes dist/bundle, which is the npm package.
+import { chmodSync } from "node:fs";
+import { bundle } from "./bundle.ts";
 
-const OUT = "dist/bundle";
-
-rmSync(OUT, { recursive: true, force: true });
-await build({
-  input: { cli: "src/host/node/main.ts" },
-  platform: "neutral",
-  external: /^node:/,
-  resolve: { mainFields: ["module", "main"] },
-  output: {
-    dir: OUT,
-    // Node starts its ES module loader in about 6 ms, which is half of all that axe may add to a run.
-    format: "cjs",
-    entryFileNames: "[name].cjs",
-    chunkFileNames: "[name]-[hash].cjs",
-    minify: true,
-  },
-});
-chmodSync(`${OUT}/cli.cjs`, 0o755);
+await bundle("dist/bundle", { cli: "src/host/node/main.ts" });
+chmodSync("dist/bundle/cli.cjs", 0o755);
