@@ -1,6 +1,7 @@
 import type { Agent } from "../core/agent.ts";
 import type { Finding, Runtime } from "../core/run.ts";
+import { checkWebTools } from "./web/index.ts";
 
-export async function checkTools(_runtime: Runtime, _agent: Agent): Promise<Finding[]> {
-  return [];
+export async function checkTools(runtime: Runtime, agent: Agent): Promise<Finding[]> {
+  return checkWebTools(runtime, agent);
 }

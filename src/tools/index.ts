@@ -1,7 +1,18 @@
+import type { BuiltinToolName } from "../config/agent-schema.ts";
 import type { Run } from "../core/run.ts";
 import type { Tool } from "../core/tool.ts";
 
+const OPENERS: Record<BuiltinToolName, (run: Run) => Promise<Tool>> = {
+  list_directory: async (run) => (await import("./files/index.ts")).listDirectoryTool(run),
+  read_file: async (run) => (await import("./files/index.ts")).readFileTool(run),
+  write_file: async (run) => (await import("./files/index.ts")).writeFileTool(run),
+  edit_file: async (run) => (await import("./files/index.ts")).editFileTool(run),
+  run_command: () => Promise.reject(new Error("run_command is not built yet")),
+  url_fetch: async (run) => (await import("./web/index.ts")).urlFetchTool(run),
+  web_search: async (run) => (await import("./web/index.ts")).webSearchTool(run),
+};
+
 /** The tools that the agent lists, each loaded only then. */
-export async function openBuiltinTools(_run: Run): Promise<Tool[]> {
-  throw new Error("built-in tools are not built yet");
+export function openBuiltinTools(run: Run): Promise<Tool[]> {
+  return Promise.all([...new Set(run.agent.spec.tools)].map((name) => OPENERS[name](run)));
 }
