@@ -38,9 +38,7 @@ function contend(host: Host, folder: string, claim: string): "won" | "taken" | "
     if (earlier.some((name) => ownerState(host, name) === "alive")) return "taken";
     host.fs.write(claim, "", { exclusive: true });
   } catch (error) {
-    // The last holder has just removed the folder, unless a link on the way to it leads nowhere.
-    const isReachable = host.fs.stat(host.path.dirname(folder)) && host.fs.lstat(folder)?.kind !== "link";
-    if (codeOf(error) === "ENOENT" && isReachable) return "collided";
+    if (wasJustRemoved(host, folder, error)) return "collided";
     withdraw(host, folder, claim);
     throw error;
   }
@@ -52,6 +50,14 @@ function contend(host: Host, folder: string, claim: string): "won" | "taken" | "
   }
   if (rivals.length === 0) return "won";
   return rivals.some((name) => earlier.includes(name)) ? "taken" : "collided";
+}
+
+/** A holder that leaves can take the folder away between any two steps of a contender. */
+function wasJustRemoved(host: Host, folder: string, error: unknown): boolean {
+  if (codeOf(error) !== "ENOENT" && codeOf(error) !== "EEXIST") return false;
+  return (
+    host.fs.stat(host.path.dirname(folder)) !== undefined && (host.fs.lstat(folder)?.kind ?? "folder") === "folder"
+  );
 }
 
 /** Removes the claims of the dead on the way. No name is ever used twice, so that cannot remove a newcomer's. */
