@@ -32,7 +32,9 @@ export function createPaths(isWindows: boolean, cwd: () => string): Paths {
     const path = rest.reduce((left, right) => (left === sep ? sep + trimStart(right) : left + sep + right), first);
     const { root, names } = parse(path);
     if (names.length === 0 && isAbsolute(root)) return root;
-    return root + (names.join(sep) || ".") + (path.endsWith(sep) ? sep : "");
+    // On Windows, `a\..\C:` must not turn into the drive.
+    const start = isWindows && !root && /:(\\|$)/.test(path) ? `.${sep}` : root;
+    return start + (names.join(sep) || ".") + (path.endsWith(sep) ? sep : "");
   }
 
   function trimStart(path: string): string {

@@ -76,8 +76,17 @@ function trustOf(env: Environment): SecureContext | undefined {
   if (!env.SSL_CERT_FILE && env.NODE_EXTRA_CA_CERTS === process.env.NODE_EXTRA_CA_CERTS) return undefined;
   const tls = builtin("node:tls");
   const files = [...new Set([env.SSL_CERT_FILE, env.NODE_EXTRA_CA_CERTS])];
-  const extra = (): string[] => files.flatMap((file) => (file ? fs.readFileSync(file, "utf8") : []));
+  const extra = (): string[] => files.flatMap(readIfPossible);
   const context = contexts.get(env) ?? tls.createSecureContext({ ca: [...tls.rootCertificates, ...extra()] });
   contexts.set(env, context);
   return context;
+}
+
+/** A file that cannot be read is ignored, as OpenSSL ignores it. */
+function readIfPossible(file = ""): string[] {
+  try {
+    return [fs.readFileSync(file, "utf8")];
+  } catch {
+    return [];
+  }
 }
