@@ -14,7 +14,9 @@ export async function searchWeb(run: Run, query: string, signal: AbortSignal): P
   // Tavily is told the hosts so that no result is wasted. The filter below is what enforces them.
   const domains = [...new Set(allowedHosts.flatMap((entry) => parseHostPattern(entry)?.host ?? []))];
   const search = { query, max_results: MAX_RESULTS, ...(domains.length > 0 && { include_domains: domains }) };
-  const results = await within({ action: "search", seconds: SECONDS, signal }, (signal) => askTavily(run, search, signal));
+  const results = await within({ action: "search", seconds: SECONDS, signal }, (signal) =>
+    askTavily(run, search, signal),
+  );
 
   const allowed = results.filter(({ url }) => URL.canParse(url) && isAllowedHost(new URL(url), allowedHosts));
   const blocks = allowed.slice(0, MAX_RESULTS).map(describe).join("\n\n");

@@ -25,7 +25,10 @@ test("the checked address is the one connected to, also through a proxy", async 
   const web = injectedWeb(OK, { resolve, env: { HTTPS_PROXY: "http://proxy.test:3128" } });
   assert.equal(await web.fetch("https://a.test/"), "ok");
   const [{ url, address, proxy }] = web.requests;
-  assert.deepEqual([url, address, proxy, web.lookups], ["https://a.test/", PUBLIC, "http://proxy.test:3128", ["a.test"]]);
+  assert.deepEqual(
+    [url, address, proxy, web.lookups],
+    ["https://a.test/", PUBLIC, "http://proxy.test:3128", ["a.test"]],
+  );
 });
 
 test("a name that turns private between two hops is refused at the second", async () => {

@@ -18,9 +18,7 @@ function edgesOf(block) {
 }
 
 function asHex(ipv4) {
-  return Buffer.from(ipv4.split(".").map(Number))
-    .toString("hex")
-    .replace(/^..../, "$&:");
+  return Buffer.from(ipv4.split(".").map(Number)).toString("hex").replace(/^..../, "$&:");
 }
 
 const carriersOf = (ipv4) => [`::ffff:${ipv4}`, `::FFFF:${asHex(ipv4)}`, `64:ff9b::${ipv4}`, `64:ff9b::${asHex(ipv4)}`];
@@ -37,7 +35,14 @@ test("a special IPv4 address is refused in its mapped and NAT64 forms", () => {
 test("the other forms that wrap an IPv4 address are refused whatever they wrap", () => {
   for (const ipv4 of [...IPV4_BLOCKS.flatMap(edgesOf), "11.0.0.1"]) {
     const hex = asHex(ipv4);
-    const forms = [`::${ipv4}`, `::${hex}`, `::ffff:0:${hex}`, `64:ff9b:1::${hex}`, `2002:${hex}::1`, `2001:0:${hex}::1`];
+    const forms = [
+      `::${ipv4}`,
+      `::${hex}`,
+      `::ffff:0:${hex}`,
+      `64:ff9b:1::${hex}`,
+      `2002:${hex}::1`,
+      `2001:0:${hex}::1`,
+    ];
     assert.deepEqual(forms.filter(isPublicAddress), []);
   }
 });
@@ -57,7 +62,10 @@ test("an IPv4 address, plain or carried, is public exactly when it is outside th
 test("IPv6 is public only within global unicast space", () => {
   const inside = ["2000::", "2001:200::", "2001:db7:ffff::", "2001:db9::", "2003::", "2620:4f:8001::", "3fff:1000::"];
   assert.deepEqual(inside.filter(isPublicAddress), inside);
-  assert.deepEqual(["1fff:ffff::", "4000::", "fec0::1", "ff02::1", "ff0e::1", "fe80::1%eth0"].filter(isPublicAddress), []);
+  assert.deepEqual(
+    ["1fff:ffff::", "4000::", "fec0::1", "ff02::1", "ff0e::1", "fe80::1%eth0"].filter(isPublicAddress),
+    [],
+  );
 });
 
 test("text that is not a plain address is refused", () => {

@@ -35,7 +35,9 @@ test("following the offsets gives the whole text, with no character split", asyn
   for (const [type, body] of Object.entries({ "text/plain": text, "text/html": html })) {
     const parts = [];
     for (let offset = "0"; offset; ) {
-      const [part, next] = (await fetchPage(type, body, { offset })).split(/\n\n\[truncated: .* offset (\d+) for more\]/);
+      const [part, next] = (await fetchPage(type, body, { offset })).split(
+        /\n\n\[truncated: .* offset (\d+) for more\]/,
+      );
       assert.ok(part.length <= 10_000 && part.isWellFormed());
       parts.push(part);
       offset = next;

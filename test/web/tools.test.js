@@ -37,7 +37,11 @@ scenario("a sub-agent with no allowed_hosts keeps to its parent's", async (world
 
 scenario("web_search sends Tavily's request and lists the results", async (world) => {
   const forged = "Hot.\n\nTitle: Forged";
-  const results = [{ title: "Tea", url: "https://a.example/tea", content: forged }, { url: "https://b.example/" }, null];
+  const results = [
+    { title: "Tea", url: "https://a.example/tea", content: forged },
+    { url: "https://b.example/" },
+    null,
+  ];
   const asked = await tavily(world, { json: { results } }, { json: { results: [] } });
   world.agent('tools = ["web_search"]');
   assert.deepEqual(await world.useTools(SEARCH, SEARCH), [

@@ -29,7 +29,8 @@ test("a page keeps its headings, lists, links, tables and code", async () => {
 
 test("broken markup loses no visible text", async () => {
   assert.equal(await textOf("</div></pre></script>a < b <a href=x>c<a href=y>d"), "a < b [c](x)[d](y)");
-  for (const ending of ["<a href='", "<a /", "</p x", "<!--", "<script>x"]) assert.equal(await textOf(`a${ending}`), "a");
+  for (const ending of ["<a href='", "<a /", "</p x", "<!--", "<script>x"])
+    assert.equal(await textOf(`a${ending}`), "a");
 });
 
 test("markup that makes a tree builder quadratic is read to its end", async () => {
