@@ -109,6 +109,19 @@ export const COMMANDS: readonly CommandSpec[] = [
     load: async () => (await import("./gc.ts")).gc,
   },
   {
+    name: "mcp serve",
+    operands: "<agent...>",
+    summary: "Offer agents as MCP tools over stdio",
+    flags: [
+      ...OVERRIDES,
+      { name: "max-tokens", value: "N", help: "Token budget for each call" },
+      { name: "max-cost", value: "DOLLARS", help: "Dollar budget for each call" },
+      VERBOSE,
+      ...SEARCH,
+    ],
+    load: async () => (await import("./serve/index.ts")).serve,
+  },
+  {
     name: "version",
     operands: "",
     summary: "Print the version",

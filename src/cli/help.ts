@@ -19,6 +19,7 @@ const EXAMPLES: Readonly<Record<string, readonly string[]>> = {
   "agents check": ["axe agents check", "axe agents check reviewer"],
   "config path": ['cp reviewer.toml "$(axe config path)/agents/"'],
   gc: ["axe gc reviewer --dry-run", "axe gc --all"],
+  "mcp serve": ["axe mcp serve reviewer summariser", "axe mcp serve ./triage.toml --workdir ~/project --max-cost 0.25"],
 };
 
 export function version(cli: Cli): number {
