@@ -27,6 +27,8 @@ export const COMMANDS: readonly CommandSpec[] = [
       { name: "prompt", short: "p", value: "TEXT", help: "The user message, in place of stdin" },
       { name: "stdin", help: "Append stdin to --prompt" },
       { name: "no-stdin", help: "Never read stdin" },
+      { name: "attach", value: "FILE", help: "Send an image, PDF or text file too (repeatable)" },
+      { name: "session", value: "NAME", help: "Continue this stored conversation, or start it" },
       VAR,
       ...OVERRIDES,
       { name: "max-tokens", value: "N", help: "Token budget for the run" },
@@ -83,6 +85,13 @@ export const COMMANDS: readonly CommandSpec[] = [
     load: async () => (await import("./agents/check.ts")).check,
   },
   {
+    name: "agents schema",
+    operands: "",
+    summary: "Print the JSON Schema of an agent file, for editors",
+    flags: [],
+    load: async () => (await import("./agents/schema.ts")).schema,
+  },
+  {
     name: "config init",
     operands: "",
     summary: "Create the config folder",
@@ -120,6 +129,17 @@ export const COMMANDS: readonly CommandSpec[] = [
       ...SEARCH,
     ],
     load: async () => (await import("./serve/index.ts")).serve,
+  },
+  {
+    name: "runs",
+    operands: "",
+    summary: "List past runs, with their tokens and cost",
+    flags: [
+      { name: "agent", value: "NAME", help: "Only this agent's runs" },
+      { name: "since", value: "WHEN", help: "Only runs since an age (90m, 12h, 7d) or a UTC date (2026-03-01)" },
+      JSON_OUTPUT,
+    ],
+    load: async () => (await import("./runs.ts")).runs,
   },
   {
     name: "version",

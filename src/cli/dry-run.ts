@@ -14,6 +14,7 @@ interface Plan extends Pick<AgentSpec, "model" | "fallback_models" | "budget" | 
   readonly system_prompt: string;
   readonly skill: string | null;
   readonly files: readonly string[];
+  readonly session_messages: number;
   readonly user_message: string;
   readonly attachments: readonly string[];
   readonly memory: string;
@@ -42,6 +43,7 @@ export async function dryRun(
     system_prompt: systemPrompt(agent, vars, memory),
     skill: agent.skill?.file ?? null,
     files: agent.files.map(({ path }) => path),
+    session_messages: input.history?.length ?? 0,
     user_message: input.text,
     attachments: input.media?.map(({ name, mediaType }) => `${name} (${mediaType})`) ?? [],
     memory,
@@ -69,6 +71,7 @@ function describe(plan: Plan): string {
       [max_tokens && `${max_tokens} tokens`, max_cost && `$${max_cost}`].filter(Boolean).join(", ") || "unlimited",
     Params: params.map(([name, value]) => `${name}=${JSON.stringify(value)}`).join(", "),
     Hosts: plan.allowed_hosts.join(", ") || "any",
+    ...(plan.session_messages > 0 && { Session: `${plan.session_messages} earlier messages` }),
   };
   const servers = plan.mcp_servers.map(
     ({ name, transport, url, command, args }) => `${name} (${transport}): ${[url ?? command, ...args].join(" ")}`,

@@ -4,6 +4,7 @@ import type { Arguments, Flag } from "./arguments.ts";
 import type { Cli } from "./cli.ts";
 import { COMMANDS, type CommandSpec } from "./commands.ts";
 import { HELP } from "./flags.ts";
+import { formatTable } from "./table.ts";
 
 const EXAMPLES: Readonly<Record<string, readonly string[]>> = {
   "": ["axe agents init reviewer", "git diff | axe run reviewer", "axe help run"],
@@ -17,6 +18,8 @@ const EXAMPLES: Readonly<Record<string, readonly string[]>> = {
   "agents init": ["axe agents init reviewer --agents-dir axe/agents"],
   "agents edit": ['EDITOR="code -w" axe agents edit reviewer'],
   "agents check": ["axe agents check", "axe agents check reviewer"],
+  "agents schema": ["axe agents schema > axe/agent.schema.json"],
+  runs: ["axe runs --since 7d", "axe runs --agent reviewer --json"],
   "config path": ['cp reviewer.toml "$(axe config path)/agents/"'],
   gc: ["axe gc reviewer --dry-run", "axe gc --all"],
   "mcp serve": ["axe mcp serve reviewer summariser", "axe mcp serve ./triage.toml --workdir ~/project --max-cost 0.25"],
@@ -37,7 +40,7 @@ export function help(cli: Cli, args: Arguments): number {
 export function describeCommand({ name, operands, summary, flags }: CommandSpec): string {
   const usage = ["axe", name, operands, flags.length > 0 ? "[flags]" : ""].filter(Boolean).join(" ");
   const rows = [...flags, HELP].map((flag): [string, string] => [spell(flag), flag.help]);
-  return `${summary}\n\nUsage: ${usage}\n\nFlags:\n${columns(rows)}${examplesOf(name)}`;
+  return `${summary}\n\nUsage: ${usage}\n\nFlags:\n${formatTable(rows, "  ")}${examplesOf(name)}`;
 }
 
 function describeGroup(group: string): string {
@@ -45,16 +48,11 @@ function describeGroup(group: string): string {
   if (commands.length === 0) throw new AxeError("usage", `there is no command "${group}". See: axe help`);
   const rows = commands.map(({ name, operands, summary }): [string, string] => [`${name} ${operands}`, summary]);
   const title = "axe runs LLM agents as Unix programs.";
-  return `${title}\n\nUsage: axe <command> [flags]\n\nCommands:\n${columns(rows)}${examplesOf(group)}`;
+  return `${title}\n\nUsage: axe <command> [flags]\n\nCommands:\n${formatTable(rows, "  ")}${examplesOf(group)}`;
 }
 
 function spell({ name, short, value = "" }: Flag): string {
   return `${short ? `-${short},` : "   "} --${name} ${value}`;
-}
-
-function columns(rows: readonly [string, string][]): string {
-  const width = Math.max(...rows.map(([left]) => left.length));
-  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}\n`).join("");
 }
 
 function examplesOf(topic: string): string {

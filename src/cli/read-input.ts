@@ -1,3 +1,4 @@
+import type { Attachments } from "../config/attachments.ts";
 import { untilAborted } from "../core/abort.ts";
 import type { Agent } from "../core/agent.ts";
 import { readUpTo } from "../core/bytes.ts";
@@ -5,17 +6,23 @@ import { AxeError, reasonOf } from "../core/errors.ts";
 import { inputTooLarge, MAX_INPUT_BYTES } from "../core/limits.ts";
 import { decodeText, isBlank } from "../core/text.ts";
 import type { RunInput } from "../run/options.ts";
-import { userMessage } from "../run/prompt.ts";
+import { describeFile, userMessage } from "../run/prompt.ts";
 import type { Vars } from "../run/vars.ts";
 import type { Arguments } from "./arguments.ts";
 import type { Cli } from "./cli.ts";
 
-/** Makes the user message from `-p` and stdin. */
+const NOTHING: Attachments = { media: [], texts: [], bytes: 0 };
+
+/** Makes the user message from `-p`, stdin and `--attach`. */
 export async function readInput(cli: Cli, args: Arguments, agent: Agent, vars: Vars): Promise<RunInput> {
   const prompt = args.text("prompt") ?? "";
   const room = MAX_INPUT_BYTES - agent.files.reduce((total, file) => total + file.bytes, 0);
-  const piped = wantsStdin(cli, args, prompt) ? await readStdin(cli, room) : "";
-  return { text: userMessage(agent, vars, prompt, piped) };
+  const paths = args.all("attach");
+  const { media, texts, bytes } =
+    paths.length > 0 ? (await import("../config/attachments.ts")).loadAttachments(cli.host, paths, room) : NOTHING;
+  const piped = wantsStdin(cli, args, prompt) ? await readStdin(cli, room - bytes) : "";
+  const message = userMessage(agent, vars, prompt, piped);
+  return { text: texts.reduce((text, file) => `${text}\n\n${describeFile(file)}`, message), media };
 }
 
 /** With a prompt, stdin is left alone unless asked for, so that an idle pipe cannot hang the run. */

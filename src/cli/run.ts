@@ -2,6 +2,7 @@ import type { Agent } from "../core/agent.ts";
 import { exitCodeOf, toAxeError } from "../core/errors.ts";
 import type { RunEvent } from "../core/events.ts";
 import { hasAnswer, type RunResult } from "../core/result.ts";
+import { logRun } from "../log/index.ts";
 import { toEnvelope } from "../run/envelope.ts";
 import { loadAgent } from "../run/load-agent.ts";
 import { runAgent } from "../run/run-agent.ts";
@@ -23,7 +24,7 @@ export async function run(cli: Cli, args: Arguments): Promise<number> {
   try {
     return await prepareAndRun(cli, args, mode);
   } catch (error) {
-    return finish(cli, mode, summarize(cli, { error: toAxeError(error), started }), false);
+    return finish(cli, mode, summarize(cli, { error: toAxeError(error), started }));
   }
 }
 
@@ -35,10 +36,16 @@ async function prepareAndRun(cli: Cli, args: Arguments, mode: OutputMode): Promi
   const agent = { ...loaded, spec: { ...loaded.spec, stream: loaded.spec.stream ?? isWatched } };
   checkVars(agent, vars);
   const input = await readInput(cli, args, agent, vars);
-  if (args.on("dry-run")) return (await import("./dry-run.ts")).dryRun(cli, { agent, vars, input }, mode !== "text");
+  const name = args.text("session");
+  const sessions = name === undefined ? undefined : await import("../session/index.ts");
+  if (args.on("dry-run")) {
+    const history = sessions?.peekSession(runtime, agent, name ?? "");
+    return (await import("./dry-run.ts")).dryRun(cli, { agent, vars, input: { ...input, history } }, mode !== "text");
+  }
 
   // Narration between tool calls must not reach the next program in a pipe.
   const live = mode === "events" || (mode === "text" && (isWatched || !hasTools(agent)));
+  const session = await sessions?.openSession(runtime, agent, name ?? "", cli.signal);
   const progress = await openProgress(cli, verbose);
   let hasStreamed = false;
   function listen(event: RunEvent): void {
@@ -50,18 +57,33 @@ async function prepareAndRun(cli: Cli, args: Arguments, mode: OutputMode): Promi
     } else if (event.type === "reply" && event.depth === 0) cli.endLine();
     else if (event.type === "request" && event.depth === 0) hasStreamed = false;
   }
-  const result = await runAgent(agent, input, { runtime, signal: cli.signal, listen, vars, strict, live });
+  const options = { runtime, signal: cli.signal, listen, vars, strict, live };
+  const ran = await runAgent(agent, { ...input, history: session?.history }, options);
   progress.close();
-  return finish(cli, mode, result, hasStreamed);
+  // The answer was paid for, so it is printed even if it cannot be stored.
+  if (mode === "text" && hasAnswer(ran) && !hasStreamed) cli.print(ran.content);
+  const result = store(ran, () => ran.error ?? session?.save(ran.messages));
+  session?.close();
+  logRun(runtime, agent, result);
+  return finish(cli, mode, result);
+}
+
+/** A run whose outcome cannot be stored has failed. */
+function store(result: RunResult, save: () => unknown): RunResult {
+  try {
+    save();
+    return result;
+  } catch (error) {
+    return { ...result, error: toAxeError(error) };
+  }
 }
 
 function hasTools({ spec }: Agent): boolean {
   return spec.tools.length + spec.mcp_servers.length + spec.sub_agents.length > 0;
 }
 
-function finish(cli: Cli, mode: OutputMode, result: RunResult, hasStreamed: boolean): number {
+function finish(cli: Cli, mode: OutputMode, result: RunResult): number {
   if (mode !== "text") cli.printJson(toEnvelope(result));
-  else if (hasAnswer(result) && !hasStreamed) cli.print(result.content);
   cli.endLine();
   if (result.error) cli.report(result.error);
   return exitCodeOf(result.error);

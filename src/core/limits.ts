@@ -6,6 +6,7 @@ export const MAX_TOML_BYTES = MIB;
 /** Stdin, context files and attachments together. */
 export const MAX_INPUT_BYTES = 64 * MIB;
 export const MAX_REPLY_BYTES = 64 * MIB;
+export const MAX_SESSION_BYTES = 128 * MIB;
 export const MAX_FETCH_BYTES = 10 * MIB;
 export const MAX_PARALLEL_CALLS = 16;
 export const MAX_DELEGATION_DEPTH = 5;

@@ -1,0 +1,17 @@
+import * as v from "valibot";
+import type { Json } from "../core/json.ts";
+import { isObject, type JsonObject } from "../core/json.ts";
+import type { Message } from "../core/message.ts";
+
+const text = v.string();
+const media = v.optional(v.array(v.object({ mediaType: text, data: text, name: v.optional(text) })));
+const call = v.object({ id: text, name: text, input: v.custom<JsonObject>(isObject), malformed: v.optional(text) });
+const echo = v.object({ source: text, data: v.custom<Json>(() => true) });
+const result = v.object({ callId: text, name: text, text, isError: v.optional(v.boolean()), media });
+
+/** For a conversation that comes from a file or another program. */
+export const messageSchema: v.GenericSchema<Message> = v.variant("role", [
+  v.object({ role: v.literal("user"), text, media }),
+  v.object({ role: v.literal("assistant"), text, toolCalls: v.array(call), echo: v.optional(echo) }),
+  v.object({ role: v.literal("tool"), results: v.array(result) }),
+]);
