@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { dirname } from "node:path";
 import { concatBytes } from "../../core/bytes.ts";
 import { codeOf } from "../../core/errors.ts";
 import type { Data, FileInfo, FileKind, FileSystem, WalkResult, WriteOptions } from "../host.ts";
@@ -18,7 +19,7 @@ export const fileSystem: FileSystem = {
   rename: (from, to) => fs.renameSync(from, to),
   remove: (path) => fs.rmSync(path, { recursive: true, force: true }),
   removeEmptyFolder: (path) => fs.rmdirSync(path),
-  makeFolder: (path, mode) => void fs.mkdirSync(path, { recursive: true, mode }),
+  makeFolder,
   list,
   walk,
 };
@@ -69,6 +70,18 @@ function put(path: string, data: Data, flags: string, { mode, durable }: WriteOp
     fs.writeFileSync(file, data);
     if (durable) fs.fsyncSync(file);
   });
+}
+
+/** Node's own `recursive` reports a read-only disk as `ENOENT`. */
+function makeFolder(path: string, mode?: number): void {
+  const isFolder = (): boolean => fileSystem.stat(path)?.kind === "folder";
+  if (isFolder()) return;
+  if (dirname(path) !== path && !fileSystem.stat(dirname(path))) makeFolder(dirname(path), mode);
+  try {
+    fs.mkdirSync(path, { mode });
+  } catch (error) {
+    if (!isFolder()) throw error;
+  }
 }
 
 function list(path: string): { name: string; kind: FileKind }[] {
