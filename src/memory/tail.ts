@@ -20,10 +20,8 @@ export function readTail(host: Host, file: string, lastN: number, maxEntries: nu
   for (let window = lastN ? FIRST_WINDOW_BYTES : Infinity; ; ) {
     const size = statMemory(host, file)?.size ?? 0;
     if (size === 0) return { text: "", isFull: false };
-    const length = Math.min(size, window);
-    if (length > MAX_INPUT_BYTES) {
-      throw new Error(`it would add over ${MAX_INPUT_BYTES / MIB} MiB to the prompt. Set a small memory.last_n`);
-    }
+    if (!lastN && size > MAX_INPUT_BYTES) throw tooLarge();
+    const length = Math.min(size, window, MAX_INPUT_BYTES);
     const bytes = host.fs.read(file, { offset: size - length, length });
     // A gc put a shorter file in its place, where the offset means something else.
     if ((host.fs.stat(file)?.size ?? 0) < size) continue;
@@ -32,12 +30,17 @@ export function readTail(host: Host, file: string, lastN: number, maxEntries: nu
     const isExact = size <= COUNTED_BYTES || !lastN;
     const wanted = Math.max(lastN, isExact ? maxEntries : Math.min(maxEntries, COUNTED_ENTRIES));
     const starts = entryStarts(bytes, wanted, isWhole);
-    if (starts.length < wanted && !isWhole) {
+    if (starts.length < wanted && !isWhole && length < MAX_INPUT_BYTES) {
       window *= 4;
       continue;
     }
+    if (starts.length < lastN && !isWhole) throw tooLarge();
     const count = starts.length < wanted || isExact ? starts.length : (wanted * size) / (length - (starts[0] ?? 0));
     const from = lastN ? (starts.at(-lastN) ?? starts[0] ?? length) : 0;
     return { text: toText(bytes.subarray(from)), isFull: maxEntries > 0 && count >= maxEntries };
   }
+}
+
+function tooLarge(): Error {
+  return new Error(`it would add over ${MAX_INPUT_BYTES / MIB} MiB to the prompt. Set a small memory.last_n`);
 }

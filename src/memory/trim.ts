@@ -31,6 +31,7 @@ export function takeSnapshot(host: Host, file: string): Snapshot {
 /** Moves all but the newest `keep` entries of `seen` to the archive. What was written or edited since then stays. */
 export async function trim(host: Host, seen: Snapshot, keep: number, signal: AbortSignal): Promise<Trimmed> {
   const old = new Set(seen.starts.slice(0, -keep).map((_, index) => entryOf(seen, index)));
+  const archive = companionOf(host, seen.file, "archive");
   let release: (() => void) | undefined;
   try {
     release = await lockMemory(host, seen.file, signal);
@@ -38,12 +39,11 @@ export async function trim(host: Host, seen: Snapshot, keep: number, signal: Abo
     const most = Math.min(seen.starts.length, current.starts.length) - keep;
     let moved = 0;
     while (moved < most && old.has(entryOf(current, moved))) moved++;
-    const archive = companionOf(host, seen.file, "archive");
     if (moved > 0) moveOldest(host, current, moved, archive);
     return { moved, kept: current.starts.length - moved, archive };
   } catch (error) {
     if (error instanceof AxeError) throw error;
-    throw new AxeError("storage", `nothing was trimmed from ${seen.file}: ${explain(error)}`);
+    throw new AxeError("storage", `nothing was moved from ${seen.file} to ${archive}: ${explain(error)}`);
   } finally {
     release?.();
   }
