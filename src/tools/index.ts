@@ -7,7 +7,7 @@ const OPENERS: Record<BuiltinToolName, (run: Run) => Promise<Tool>> = {
   read_file: async (run) => (await import("./files/index.ts")).readFileTool(run),
   write_file: async (run) => (await import("./files/index.ts")).writeFileTool(run),
   edit_file: async (run) => (await import("./files/index.ts")).editFileTool(run),
-  run_command: () => Promise.reject(new Error("run_command is not built yet")),
+  run_command: async (run) => (await import("./shell/run-command.ts")).runCommandTool(run),
   url_fetch: async (run) => (await import("./web/index.ts")).urlFetchTool(run),
   web_search: async (run) => (await import("./web/index.ts")).webSearchTool(run),
 };
