@@ -1,6 +1,6 @@
-import { rmSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { build } from "rolldown";
-import { writeNotices } from "./notices.ts";
+import { NOTICES, packageNotices } from "./notices.ts";
 
 /** Fills a folder with the entries, one chunk for each feature that a run may not need, and the licence notices. */
 export async function bundle(folder: string, entries: Record<string, string>): Promise<void> {
@@ -27,5 +27,5 @@ export async function bundle(folder: string, entries: Record<string, string>): P
     });
     modules.push(...output.flatMap((chunk) => (chunk.type === "chunk" ? chunk.moduleIds : [])));
   }
-  writeNotices(`${folder}/THIRD-PARTY-NOTICES.txt`, modules);
+  writeFileSync(`${folder}/${NOTICES}`, packageNotices(modules));
 }
