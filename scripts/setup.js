@@ -6,7 +6,16 @@ const modified = (file) => statSync(new URL(`../${file}`, import.meta.url), { th
 // A linked node_modules belongs to another checkout, and `npm ci` would empty it.
 const isShared = lstatSync(new URL("../node_modules", import.meta.url), { throwIfNoEntry: false })?.isSymbolicLink();
 
+// While npm prepares a git URL for a global install, it links to a clone that it then deletes, and reports success.
+const { _PACOTE_NO_PREPARE_: gitUrl, npm_config_global, npm_config_install_links } = process.env;
+if (gitUrl && npm_config_global === "true" && npm_config_install_links !== "true") {
+  console.error("axe: npm cannot install a git URL globally without --install-links. Add that flag.");
+  process.exit(1);
+}
+
 if (!isShared && modified("node_modules/.package-lock.json") < modified("package-lock.json")) {
   // --ignore-scripts also keeps this package's own `prepare` from building twice.
-  execSync("npm ci --include=dev --ignore-scripts", { cwd: new URL("..", import.meta.url), stdio: ["ignore", 2, 2] });
+  // A global install, or `npm pack --dry-run`, hands its own flag down to this npm.
+  const flags = "--include=dev --ignore-scripts --no-global --no-dry-run";
+  execSync(`npm ci ${flags}`, { cwd: new URL("..", import.meta.url), stdio: ["ignore", 2, 2] });
 }
