@@ -4,7 +4,7 @@ import { AxeError, reasonOf } from "../core/errors.ts";
 import type { Runtime } from "../core/run.ts";
 import type { Secrets } from "../core/secrets.ts";
 import { decodeText } from "../core/text.ts";
-import type { Host } from "../host/host.ts";
+import type { ByteStream, Host } from "../host/host.ts";
 
 const MAX_OUTPUT_BYTES = 64 * 1024;
 const FRESH_MS = 10 * 60 * 1000;
@@ -64,7 +64,7 @@ async function run(host: Host, { command, place }: Question, signal: AbortSignal
     throw failure(`could not be started: ${reasonOf(error)}`);
   });
   try {
-    readUpTo(child.stderr, MAX_OUTPUT_BYTES).catch(() => {});
+    discard(child.stderr).catch(() => {});
     // A background child would hold the pipe open.
     const exited = child.exited.finally(() => child.kill("SIGKILL"));
     const { bytes, overflowed } = await untilAborted(readUpTo(child.stdout, MAX_OUTPUT_BYTES), signal);
@@ -77,4 +77,9 @@ async function run(host: Host, { command, place }: Question, signal: AbortSignal
   } finally {
     child.kill("SIGKILL");
   }
+}
+
+/** Closing the pipe would kill a talkative command, and leaving it full would stall one. */
+async function discard(stream: ByteStream): Promise<void> {
+  for await (const _ of stream);
 }

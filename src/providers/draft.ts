@@ -1,8 +1,9 @@
-import { isObject, type Json, type JsonObject, tryParseJson } from "../core/json.ts";
+import { isObject, type Json, type JsonObject } from "../core/json.ts";
 import type { ToolCall } from "../core/message.ts";
 import { NO_USAGE, type Reply, type Stop, type Usage } from "../core/model.ts";
 import { isBlank } from "../core/text.ts";
 import { isPortableId } from "./history.ts";
+import { parseShallowJson } from "./shallow-json.ts";
 
 type Count = number | null | undefined;
 
@@ -37,7 +38,7 @@ export class Draft {
   /** `args` is an object or its JSON text. Gives the input that may be sent back. */
   addCall(id: string | null | undefined, name: string | undefined, args: unknown): JsonObject {
     if (!asText(name) || !name) throw new TypeError("a tool call has no name");
-    const parsed = typeof args === "string" ? (isBlank(args) ? null : tryParseJson(args)) : (args ?? null);
+    const parsed = typeof args === "string" ? (isBlank(args) ? null : parseShallowJson(args)) : (args ?? null);
     const input = isObject(parsed) ? (parsed as JsonObject) : {};
     const call = { id: typeof id === "string" ? id : "", name, input };
     const isMalformed = parsed !== null && parsed !== input;
@@ -47,10 +48,9 @@ export class Draft {
     return input;
   }
 
-  /** A reason that `meanings` lacks is an ordinary end. */
-  setStop(reason: string, meanings: Readonly<Record<string, Stop>>): void {
+  setStop(reason: string, meanings: Readonly<Record<string, Stop>>, otherwise: Stop = "end"): void {
     this.#stopReason = asText(reason);
-    this.#stop = (Object.hasOwn(meanings, reason) && meanings[reason]) || "end";
+    this.#stop = (Object.hasOwn(meanings, reason) && meanings[reason]) || otherwise;
     this.isComplete = true;
   }
 

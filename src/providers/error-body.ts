@@ -1,4 +1,5 @@
-import { isObject, tryParseJson } from "../core/json.ts";
+import { isObject } from "../core/json.ts";
+import { parseShallowJson } from "./shallow-json.ts";
 
 /** What a provider said about a failure. */
 export interface Report {
@@ -19,13 +20,15 @@ const QUOTA_CODES =
 const STATUS_OF_TYPE: [RegExp, number][] = [
   [/rate_?limit|throttl/i, 429],
   [/authentication|invalid_api_key/i, 401],
+  [/billing_error/i, 402],
   [/permission|accessDenied/i, 403],
-  [/invalid_(request|prompt|image)|validation|context_length/i, 400],
+  [/not_found_error/i, 404],
+  [/invalid_(request|prompt)|validation|context_length|image|_policy|data_residency/i, 400],
 ];
 
 /** Reads JSON in any vendor's shape, a gateway's HTML page, or plain text. */
 export function readErrorBody(body: string): Report {
-  const json = tryParseJson(body);
+  const json = parseShallowJson(body);
   const value = Array.isArray(json) ? json[0] : json;
   if (isObject(value)) return readErrorValue(isObject(value.error) ? value.error : value);
   const start = body.slice(0, 4096);

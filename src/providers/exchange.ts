@@ -33,7 +33,7 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 export async function exchange(connection: Connection, request: ModelRequest, call: ModelCall): Promise<Reply> {
   const { runtime, target, wire, proxy } = connection;
   const url = urlOf(connection, request.stream);
-  const body = JSON.stringify(wire.body({ ...request, messages: fitHistory(request, target, wire.media) }, target));
+  const body = toJson(wire.body({ ...request, messages: fitHistory(request, target, wire.media) }, target));
   const headers = {
     "content-type": "application/json",
     "user-agent": `axe/${VERSION}`,
@@ -64,6 +64,14 @@ export async function exchange(connection: Connection, request: ModelRequest, ca
     watch.stop();
     scope.close();
   }
+}
+
+/** Half of a surrogate pair, which is all that `JSON.stringify` writes as `\ud...`, makes an API refuse the request. */
+function toJson(body: object): string {
+  const json = JSON.stringify(body);
+  return json.includes("\\ud")
+    ? json.replace(/(\\\\)|\\ud\w{3}/g, (_, backslash?: string) => backslash ?? "\ufffd")
+    : json;
 }
 
 function urlOf({ target: { baseUrl, model }, wire }: Connection, stream: boolean): string {

@@ -16,6 +16,12 @@ const REJECTED = [400, 404, 413, 422];
 const RETRIED = [408, 409, 429];
 const RETRY_HINT = "Try again, or set retry.max_retries or fallback_models.";
 
+/** Models differ in the parameters that they take, and each API has its own name for them. */
+const PARAMS: [RegExp, string][] = [
+  [/temperature/i, "params.temperature"],
+  [/effort|thinking.?(level|budget)/i, "params.reasoning_effort"],
+];
+
 const NETWORK_REASONS: Record<string, string> = {
   EAI_AGAIN: "its name could not be looked up",
   ECONNREFUSED: "the connection was refused",
@@ -72,7 +78,9 @@ function refused(
   const advice = headers["x-should-retry"];
   const mayPass = advice === "true" || (advice !== "false" && (status >= 500 || RETRIED.includes(status)));
   const retryable = mayPass && !isQuota && ![400, 401, 403].includes(status);
-  const message = `${sentence(opening, text)} ${fixFor(isBadKey ? 401 : status, isQuota, wait, connection)}`;
+  const param = isRejected && PARAMS.find(([mention]) => mention.test(text))?.[1];
+  const fix = param ? `Change or remove ${param}.` : fixFor(isBadKey ? 401 : status, isQuota, wait, connection);
+  const message = `${sentence(opening, text)} ${fix}`;
   const details = { status: report.status, retryable, retryAfterMs: wait, detail: text };
   return new ProviderError(isRejected ? "request" : "provider", message, details);
 }

@@ -31,7 +31,12 @@ export function headersOf(
   }
   for (const [name, template] of Object.entries(settings.headers ?? {})) {
     const place = `the header "${name}" under [providers.${provider}] in ${configFile(host)}`;
-    const value = expandVariables(host, template, place, (secret) => secrets.add(secret)).trim();
+    const value = expandVariables(
+      host,
+      template,
+      () => place,
+      (secret) => secrets.add(secret),
+    ).trim();
     if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name) || !isHeaderSafe(value)) {
       throw new AxeError("config", `${place} holds a character that HTTP does not allow there. Use plain ASCII.`);
     }

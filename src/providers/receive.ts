@@ -1,11 +1,12 @@
 import { readUpTo } from "../core/bytes.ts";
 import { AxeError } from "../core/errors.ts";
-import { isObject, tryParseJson } from "../core/json.ts";
+import { isObject } from "../core/json.ts";
 import { MAX_REPLY_BYTES } from "../core/limits.ts";
 import { decodeText } from "../core/text.ts";
 import type { ByteStream, HttpResponse } from "../host/host.ts";
 import type { Draft } from "./draft.ts";
 import { Fault } from "./fault.ts";
+import { parseShallowJson } from "./shallow-json.ts";
 import type { Framing, Reader, Wire } from "./wire.ts";
 
 const MAX_ERROR_BYTES = 64 * 1024;
@@ -46,7 +47,7 @@ async function readWhole(body: ByteStream, reader: Reader, draft: Draft): Promis
 
 async function readStream(body: ByteStream, framing: Framing, reader: Reader, draft: Draft): Promise<void> {
   const events = framing((data) => {
-    if (data === "[DONE]") draft.hasEnded = true;
+    if (data === "[DONE]") reader.done?.();
     else if (data) take(data, reader.event, draft);
   });
   let size = 0;
@@ -66,7 +67,7 @@ async function readStream(body: ByteStream, framing: Framing, reader: Reader, dr
 }
 
 function take(text: string, read: (value: never) => void, draft: Draft): void {
-  const value = tryParseJson(text);
+  const value = parseShallowJson(text);
   if (!isObject(value)) throw new Fault({ type: "unreadable", text });
   if (value.error) throw new Fault({ type: "reported", error: value.error });
   // OpenCode adds this to every wire, after a stream's last event.

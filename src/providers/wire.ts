@@ -24,6 +24,8 @@ export interface Wire {
 export interface Reader {
   whole(body: never): void;
   event(event: never): void;
+  /** The stream said `[DONE]`. */
+  done?(): void;
   /** Called once after a complete reply. */
   finish?(): void;
 }

@@ -116,12 +116,31 @@ test("an error inside a stream counts as the status that it stands for", async (
     ["bedrock", { throttlingException: { message: "x" } }, 429, true],
     ["bedrock", { validationException: { message: "x" } }, 400, false],
     ["anthropic", { type: "error", error: { type: "rate_limit_error" } }, 429, true],
+    ["anthropic", { type: "error", error: { type: "billing_error" } }, 402, false],
+    ["responses", { type: "response.failed", response: { error: { code: "image_too_large" } } }, 400, false],
     ["responses", { type: "error", code: "context_length_exceeded", message: "x" }, 400, false],
     ["chat", { choices: [{ finish_reason: "error" }] }, undefined, true],
   ];
   for (const [wire, event, status, retryable] of cases) {
     const error = await errorFor({ type: "text/event-stream", frames: [encodeEvent(wire, event)] }, WIRES[wire]);
     assert.deepEqual([error.status, error.retryable], [status, retryable], error.message);
+  }
+});
+
+test("a rejected parameter is named as the agent file names it", async () => {
+  const fixFor = async (message) => (await errorFor({ status: 400, json: { error: { message } } })).message;
+  assert.match(await fixFor("`temperature` is deprecated for this model"), /remove params\.temperature/);
+  assert.match(await fixFor("Unsupported value: 'reasoning.effort'"), /remove params\.reasoning_effort/);
+});
+
+test("JSON nested without end is the provider's failure, in a reply and in an error", async () => {
+  const deep = `${"[".repeat(30_000)}${"]".repeat(30_000)}`;
+  for (const [status, text] of [
+    [500, `{"error":{"details":${deep}}}`],
+    [200, `{"error":{"details":${deep}}}`],
+    [200, `{"content":[{"type":"novel","data":${deep}}]}`],
+  ]) {
+    assert.equal((await errorFor({ status, frames: [Buffer.from(text)] }, WIRES.anthropic)).kind, "provider");
   }
 });
 

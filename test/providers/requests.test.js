@@ -34,7 +34,7 @@ const PARAMS = {
 
 const NATIVE_SCHEMA = {
   anthropic: (body) => body.output_config?.format.schema,
-  chat: (body) => body.response_format?.json_schema.schema,
+  chat: (body) => body.response_format?.json_schema?.schema,
   responses: (body) => body.text?.format.schema,
   ollama: (body) => body.format,
   bedrock: (body) => body.outputConfig && JSON.parse(body.outputConfig.textFormat.structure.jsonSchema.schema),
@@ -105,16 +105,16 @@ for (const [wire, model] of Object.entries(WIRES)) {
     assert.match(error.message, /scan\.tiff \(image\/tiff\)/);
   });
 
-  test(`${wire}: a schema goes natively and in the prompt, and only in the prompt once it was refused`, async () => {
+  test(`${wire}: a schema goes natively and in the prompt, and only in the prompt once it and JSON mode were refused`, async () => {
     const refusal = { status: 400, json: { error: { message: "Invalid schema" } } };
-    const runtime = fakeRuntime({ replies: [refusal, { text: "{}" }] });
+    const runtime = fakeRuntime({ replies: [refusal, refusal, { text: "{}" }] });
     const connected = await connect(runtime, model);
     for (const _ of [1, 2])
       await connected(requestOf({ system: "Be brief.", format: asSchema(CLOSED) }), { signal: NEVER });
-    assert.deepEqual(
-      runtime.requests.map(({ body }) => NATIVE_SCHEMA[wire](body)),
-      [CLOSED, undefined, undefined],
-    );
+    const schemas = runtime.requests.map(({ body }) => NATIVE_SCHEMA[wire](body));
+    assert.deepEqual(schemas, [CLOSED, wire === "ollama" ? "json" : undefined, undefined, undefined]);
+    const inJsonMode = runtime.requests.map(({ raw }) => /json_object|"format":"json"|application\/json/.test(raw));
+    assert.deepEqual(inJsonMode.slice(1), [wire !== "anthropic" && wire !== "bedrock", false, false]);
     for (const { raw } of runtime.requests) assert.match(raw, /Be brief\..*JSON Schema.*integer/);
   });
 
@@ -174,6 +174,11 @@ test("strict mode is asked for only with a schema that it takes", async () => {
   for (const schema of [...fitting, ...unfitting])
     assert.equal(fitsStrictMode(schema, "refused"), fitting.includes(schema), JSON.stringify(schema));
   assert.equal(fitsStrictMode({ ...CLOSED, required: [] }, "allowed"), true);
+});
+
+test("half of a surrogate pair is replaced, and text that only spells one is not", async () => {
+  const { messages } = await bodyOf(WIRES.chat, { messages: [user("\ud83e 🦀 \\ud83e \\\udd80")] });
+  assert.equal(messages[0].content, "\ufffd 🦀 \\ud83e \\\ufffd");
 });
 
 test("JSON mode finds the word that it needs", async () => {

@@ -1,8 +1,9 @@
 import { concatBytes } from "../../core/bytes.ts";
-import { isObject, tryParseJson } from "../../core/json.ts";
+import { isObject } from "../../core/json.ts";
 import { MAX_REPLY_BYTES } from "../../core/limits.ts";
 import { decodeText } from "../../core/text.ts";
 import { Fault } from "../fault.ts";
+import { parseShallowJson } from "../shallow-json.ts";
 import type { Framing } from "../wire.ts";
 import { crc32 } from "./crc32.ts";
 
@@ -58,7 +59,7 @@ function readFrame(frame: Uint8Array): string {
   const payload = decodeText(frame.subarray(headersEnd, end));
   if (headers.get(":message-type") === "event")
     return `{${JSON.stringify(headers.get(":event-type") ?? "")}:${payload || "{}"}}`;
-  const details = tryParseJson(payload);
+  const details = parseShallowJson(payload);
   const type = headers.get(":exception-type") ?? headers.get(":error-code");
   return JSON.stringify({ error: { message: headers.get(":error-message"), ...(isObject(details) && details), type } });
 }

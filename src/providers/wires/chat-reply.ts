@@ -54,6 +54,7 @@ export function readChat(draft: Draft): Reader {
   const calls: Call[] = [];
   const callsByIndex = new Map<number, Call>();
   let isRefusal = false;
+  let hasSpoken = false;
 
   function readChunk(chunk: Chunk, isWhole: boolean): void {
     draft.model = chunk.model || draft.model;
@@ -72,6 +73,7 @@ export function readChat(draft: Draft): Reader {
   function readDelta(delta: Delta, isWhole: boolean): void {
     if (!Array.isArray(delta.content)) draft.addText(delta.content);
     else for (const part of delta.content) if (part.type === "text") draft.addText(part.text);
+    if (delta.content || delta.tool_calls?.length) hasSpoken = true;
     if (delta.refusal) isRefusal = true;
     fragments.append(reasoning, "reasoning_content", delta.reasoning_content);
     if (delta.reasoning_details) for (const detail of delta.reasoning_details) addDetail(detail, isWhole);
@@ -109,6 +111,11 @@ export function readChat(draft: Draft): Reader {
   return {
     whole: (body: Chunk) => readChunk(body, true),
     event: (chunk: Chunk) => readChunk(chunk, false),
+    done() {
+      draft.hasEnded = true;
+      // Some servers never give a finish reason.
+      if (hasSpoken) draft.isComplete = true;
+    },
     finish() {
       fragments.join();
       if (isRefusal) draft.refuse();

@@ -6,6 +6,7 @@ import type { Reader } from "../wire.ts";
 
 const STOPS: Record<string, Stop> = {
   MAX_TOKENS: "length",
+  CONTINUATION: "length",
   SAFETY: "refusal",
   RECITATION: "refusal",
   LANGUAGE: "refusal",

@@ -4,13 +4,7 @@ import type { Draft } from "../draft.ts";
 import { Fault } from "../fault.ts";
 import type { Reader } from "../wire.ts";
 
-const STOPS: Record<string, Stop> = {
-  incomplete: "length",
-  max_output_tokens: "length",
-  max_messages: "length",
-  reasoning_deadline_exceeded: "length",
-  content_filter: "refusal",
-};
+const STOPS: Record<string, Stop> = { content_filter: "refusal" };
 
 export function readResponses(draft: Draft): Reader {
   let items: ResponseOutputItem[] = [];
@@ -21,9 +15,10 @@ export function readResponses(draft: Draft): Reader {
     if (status !== "completed" && status !== "incomplete") {
       throw new Fault({ type: "reported", error: response.error ?? "the response did not complete" });
     }
-    if (response.output?.length > 0 && response.output.length >= items.length) items = response.output;
+    // The items that were streamed come first, because the summary may leave out their encrypted reasoning.
+    if (response.output?.length > items.length) items = response.output;
     draft.model = response.model;
-    draft.setStop(response.incomplete_details?.reason ?? status, STOPS);
+    draft.setStop(response.incomplete_details?.reason ?? status, STOPS, status === "incomplete" ? "length" : "end");
     draft.setUsage({
       input: usage?.input_tokens,
       output: usage?.output_tokens,
