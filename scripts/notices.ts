@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "smol-toml";
+import { SOURCE as PRICE_LIST } from "../src/cost/list/source.generated.ts";
 
 export const NOTICES = "THIRD-PARTY-NOTICES.txt";
 
@@ -13,11 +14,11 @@ interface Manifest {
 
 const PACKAGE_FOLDER = /^.*node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/;
 
-/** The licence of each npm package that the modules come from. */
+/** The licence of each npm package that the modules come from, and of the price list. */
 export function packageNotices(modules: readonly string[]): string {
   const folders = new Set(modules.flatMap((module) => PACKAGE_FOLDER.exec(module) ?? []));
   const notices = [...folders].map((folder) => noticeOf(JSON.parse(read(folder, "package.json")), [folder]));
-  return notices.sort().join("");
+  return [...notices, noticeOf(PRICE_LIST, ["src/cost/list"])].sort().join("");
 }
 
 /** The licence of the crate in each folder, but for axe's own. */

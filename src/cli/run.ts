@@ -30,7 +30,9 @@ export async function run(cli: Cli, args: Arguments): Promise<number> {
 
 async function prepareAndRun(cli: Cli, args: Arguments, mode: OutputMode): Promise<number> {
   const [vars, strict, verbose] = [varsOf(args), args.on("strict"), args.on("verbose")];
-  const runtime = openRuntime(cli);
+  const opened = openRuntime(cli);
+  const showsCost = mode !== "text" || verbose || cli.canShowStatus;
+  const runtime = { ...opened, ignoresCost: !showsCost && !opened.settings.log.enabled && !args.text("record") };
   const loaded = await loadAgent(cli.host, args.words[0] ?? "", loadOptionsOf(cli, args));
   const isWatched = mode === "text" && cli.terminal.stdout.isTerminal();
   const agent = { ...loaded, spec: { ...loaded.spec, stream: loaded.spec.stream ?? isWatched } };

@@ -18,12 +18,13 @@ const provider = table({
   categories: v.optional(text),
 });
 
-/** Dollars per million tokens. */
+/** Dollars per million tokens. TOML has `inf`, which would make a cost that no cap can be compared with. */
+const rate = v.pipe(amount, v.finite("must be a finite number"));
 const price = table({
-  input: amount,
-  output: amount,
-  cache_read: v.optional(amount),
-  cache_write: v.optional(amount),
+  input: rate,
+  output: rate,
+  cache_read: v.optional(rate),
+  cache_write: v.optional(rate),
 });
 
 const settingsSchema = table({

@@ -61,6 +61,10 @@ export class Ledger {
       const spent = `${formatDollars(this.#dollars)} of ${formatDollars(maxCost)}`;
       return new AxeError("budget", `budget reached: spent ${spent}. Raise budget.max_cost or --max-cost.`);
     }
+    if (maxCost > 0 && this.#pricedReplies < this.#replies) {
+      const problem = `the cap of ${formatDollars(maxCost)} cannot be kept: a reply came without its cost or token counts`;
+      return new AxeError("budget", `${problem}. Use a provider that reports them, or remove the cap.`);
+    }
     return this.#parent?.overrun();
   }
 }

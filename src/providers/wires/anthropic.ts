@@ -28,7 +28,7 @@ export const wire: Wire = {
 };
 
 /** The API has no default of its own. */
-const DEFAULT_MAX_TOKENS = 16384;
+export const DEFAULT_MAX_TOKENS = 16384;
 const CACHED = { cache_control: { type: "ephemeral" } } as const;
 
 function body(request: ModelRequest, { model }: Target): MessageCreateParamsBase & { temperature?: number } {
