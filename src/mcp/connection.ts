@@ -20,6 +20,8 @@ export type { ListedTool };
 
 /** The client insists on a time limit of its own. This is the longest that a timer takes, so the run's decides. */
 const NO_TIMEOUT_MS = 2 ** 31 - 1;
+/** A server that has just refused the handshake is awake. If it ignores the next question, that refusal is the error. */
+const PROBE_MS = 5000;
 /** Only to stop a server whose pages never end. */
 const MAX_PAGES = 10_000;
 
@@ -75,7 +77,11 @@ export class Connection {
    */
   #connect(options: RequestOptions): Promise<Client> {
     const connectIn = async (mode: "legacy" | "auto"): Promise<Client> => {
-      const settings = { versionNegotiation: { mode }, listMaxPages: MAX_PAGES, logger: {} };
+      const settings = {
+        versionNegotiation: { mode, probe: { timeoutMs: PROBE_MS } },
+        listMaxPages: MAX_PAGES,
+        logger: {},
+      };
       const client = new Client({ name: "axe", version: VERSION }, settings);
       await client.connect(this.#link.transport(), options);
       return client;
