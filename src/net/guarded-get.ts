@@ -39,16 +39,26 @@ function parseWebUrl(text: string, base?: string): URL {
   return url;
 }
 
-async function publicAddressesOf({ net }: Host, url: URL, signal: AbortSignal): Promise<string[]> {
+async function publicAddressesOf(host: Host, url: URL, signal: AbortSignal): Promise<string[]> {
   const name = hostOf(url);
   const refusal = `${url.hostname} is a private or reserved address, and those are never fetched`;
   if (name === "localhost" || name.endsWith(".localhost")) throw new Error(refusal);
   // URL has already rewritten forms such as 0x7f.1 and 2130706433.
   const isAddress = /^[\d.]+$|:/.test(name);
-  const addresses = isAddress ? [name] : await untilAborted(net.resolve(url.hostname), signal);
+  const addresses = isAddress ? [name] : await untilAborted(lookUp(host, url), signal);
   if (!addresses.every(isPublicAddress)) throw new Error(refusal);
   // IPv4 goes first, since many machines have an IPv6 address and no route for it.
   return addresses.toSorted((a, b) => Number(a.includes(":")) - Number(b.includes(":")));
+}
+
+/** Some networks leave all names to their proxy, and there "not known" would send the user after the wrong fault. */
+async function lookUp({ net, env }: Host, url: URL): Promise<string[]> {
+  try {
+    return await net.resolve(url.hostname);
+  } catch (error) {
+    if (!(await proxyFor(url.href, env))) throw error;
+    throw new Error(`${url.hostname} could not be looked up here, and its address is checked even behind a proxy`);
+  }
 }
 
 /** Connects by address, so that a name cannot resolve to another one between the check and the request. */

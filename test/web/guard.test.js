@@ -31,6 +31,24 @@ test("the checked address is the one connected to, also through a proxy", async 
   );
 });
 
+test("each hop chooses its own proxy, and a proxy lifts no rule", async () => {
+  const env = { HTTP_PROXY: "plain.test:1", https_proxy: "secure.test:2", NO_PROXY: ".near.test" };
+  const hops = ["https://b.test/", "https://c.near.test/", "https://inside.test/"];
+  const resolve = (name) => [name === "inside.test" ? "10.0.0.1" : PUBLIC];
+  const web = injectedWeb(() => redirect(hops.shift()), { env, resolve });
+  await assert.rejects(web.fetch("http://a.test/"), PRIVATE);
+  const proxies = web.requests.map(({ proxy }) => proxy);
+  assert.deepEqual(proxies, ["http://plain.test:1", "http://secure.test:2", undefined]);
+});
+
+test("a name that cannot be looked up is not left to the proxy", async () => {
+  const resolve = () => Promise.reject(Object.assign(new Error("getaddrinfo"), { code: "ENOTFOUND" }));
+  const web = injectedWeb(OK, { resolve, env: { HTTPS_PROXY: "proxy.test:1" } });
+  await assert.rejects(web.fetch("https://a.test/"), /a\.test could not be looked up.*even behind a proxy/);
+  await assert.rejects(web.fetch("http://a.test/"), /the host's name is not known$/);
+  assert.deepEqual(web.requests, []);
+});
+
 test("a name that turns private between two hops is refused at the second", async () => {
   const web = injectedWeb(() => redirect("/next"), { resolve: (_, index) => [index === 0 ? PUBLIC : "10.0.0.1"] });
   await assert.rejects(web.fetch("http://a.test/"), PRIVATE);

@@ -4,6 +4,7 @@ import zlib from "node:zlib";
 import { onAbort } from "../../src/core/abort.ts";
 import { createNetwork } from "../../src/host/node/network.ts";
 import { eventually, scenario } from "../support/world.js";
+import { CHARSET_CASES } from "./charsets.js";
 import { injectedWeb } from "./injected.js";
 
 const PAGE = "http://a.test/";
@@ -49,20 +50,7 @@ test("following the offsets gives the whole text, with no character split", asyn
 });
 
 test("the charset comes from the BOM, else the header, else the markup", async () => {
-  const bytes = (text) => Buffer.from(text, "latin1");
-  const cases = [
-    ["text/plain; charset=ISO-8859-1", bytes("caf\xe9 \x80\x93"), "café €“"],
-    ['text/html; charset="gbk"', bytes("<meta charset=utf-8>\xca\xc0\xbd\xe7"), "世界"],
-    ["text/html", bytes("<META CharSet='Shift_JIS'>\x90\xa2\x8aE"), "世界"],
-    ["text/html", bytes('<meta http-equiv=Content-Type content="text/html; charset=koi8-r">\xcd\xc9\xd2'), "мир"],
-    ["text/xml", bytes('<?xml encoding="latin1"?>\xe9'), '<?xml encoding="latin1"?>é'],
-    ["text/html; charset=latin1", Buffer.from("\ufeff<p>é"), "é"],
-    ["text/html", Buffer.from("\ufeff<p>é", "utf16le"), "é"],
-    ["text/plain", Buffer.from("\ufeffé", "utf16le").swap16(), "é"],
-    ["text/html; charset=nonsense", "<meta charset=utf-16>é", "é"],
-    ["text/plain", "<meta charset=gbk>é", "<meta charset=gbk>é"],
-  ];
-  for (const [type, body, text] of cases) assert.equal(await fetchPage(type, body), text);
+  for (const [type, body, text] of CHARSET_CASES) assert.equal(await fetchPage(type, body), text);
 });
 
 test("a binary file is refused, unread if its type says so", async () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { tavilyEndpoint } from "../../src/tools/web/tavily.ts";
+import { askTavily, tavilyEndpoint } from "../../src/tools/web/tavily.ts";
 import { respond } from "../support/mock-provider.js";
 import { CANARY, scenario } from "../support/world.js";
 
@@ -96,4 +96,15 @@ test("the search address comes from either variable, else is Tavily's own", () =
   assert.equal(urlOf({ ...second, AXE_TAVILY_BASE_URL: "" }), "http://b.test/api/search");
   assert.equal(urlOf({ ...second, AXE_TAVILY_BASE_URL: "http://a.test" }), "http://a.test/search");
   assert.throws(() => urlOf({ AXE_TAVILY_BASE_URL: "a.test" }), /AXE_TAVILY_BASE_URL is not a URL/);
+});
+
+test("a search goes through the proxy", async () => {
+  const requests = [];
+  const request = async (sent) => {
+    requests.push([sent.url, sent.proxy]);
+    return { status: 200, headers: {}, body: [Buffer.from('{"results":[]}')] };
+  };
+  const env = { TAVILY_API_KEY: "k", AXE_TAVILY_BASE_URL: "https://search.test", HTTPS_PROXY: "proxy.test:1" };
+  await askTavily({ host: { env, net: { request } }, secrets: new Set() }, { query: "q" });
+  assert.deepEqual(requests, [["https://search.test/search", "http://proxy.test:1"]]);
 });
