@@ -4,9 +4,10 @@ import {
   type Tool as ListedTool,
   ProtocolError,
   type RequestOptions,
+  SdkErrorCode,
 } from "@modelcontextprotocol/client";
 import { onAbort, openScope, type Scope, untilAborted } from "../core/abort.ts";
-import { AxeError } from "../core/errors.ts";
+import { AxeError, codeOf } from "../core/errors.ts";
 import type { JsonObject } from "../core/json.ts";
 import type { Run } from "../core/run.ts";
 import { VERSION } from "../version.ts";
@@ -86,9 +87,11 @@ export class Connection {
       await client.connect(this.#link.transport(), options);
       return client;
     };
-    return connectIn("legacy").catch((error: unknown) => {
-      if (error instanceof ProtocolError || [400, 404].includes(statusOf(error) ?? 0)) return connectIn("auto");
-      throw error;
+    return connectIn("legacy").catch((refusal: unknown) => {
+      if (!(refusal instanceof ProtocolError || [400, 404].includes(statusOf(refusal) ?? 0))) throw refusal;
+      return connectIn("auto").catch((error: unknown) => {
+        throw codeOf(error) === SdkErrorCode.RequestTimeout ? refusal : error;
+      });
     });
   }
 

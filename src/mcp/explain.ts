@@ -7,6 +7,7 @@ const CHECK_CREDENTIALS = "Check the credentials in its headers.";
 const CHECK_ADDRESS = 'Check its url, and whether its transport is "sse" or "streamable-http".';
 
 const FIXES: Record<string, string> = {
+  200: CHECK_ADDRESS,
   401: CHECK_CREDENTIALS,
   403: CHECK_CREDENTIALS,
   404: CHECK_ADDRESS,
@@ -22,6 +23,7 @@ export function explain(error: unknown, secrets: Secrets): string {
   const said = secrets
     .redact(messageOf(error))
     .replace(/^(Error POSTing to endpoint|SSE error): ?/, "")
+    .replace(/^Non-200 status code.*| \(redirectPolicy: .*/, "")
     .replace(/^undefined$/, "it closed its event stream");
   // A web page in place of an answer has nothing to add.
   const text = /^\s*<(!doctype|html)/i.test(said) ? "" : abbreviate(said, 1000).replace(/\s+/g, " ").trim();

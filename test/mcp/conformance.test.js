@@ -7,7 +7,10 @@ import path from "node:path";
 import { needs, ROOT, scenario } from "../support/world.js";
 import { official } from "./support.js";
 
-const CACHED = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), ".cache"), "axe-test/node22/bin/node");
+const CACHED = path.join(
+  process.env.XDG_CACHE_HOME || path.join(os.homedir(), ".cache"),
+  "axe-test/node22/node/bin/node",
+);
 const NODE_22 = [process.execPath, CACHED].find(
   (node) => Number.parseInt(spawnSync(node, ["-p", "process.versions.node"]).stdout, 10) >= 22,
 );

@@ -20,6 +20,11 @@ const text = (value) => [{ type: "text", text: value }];
 const line = (message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`;
 const messagesIn = (stdout) => stdout.trim().split("\n").map(JSON.parse);
 
+async function loggedCodes(world) {
+  const { json } = await world.axe(["runs", "--json", "--agent", "a"]);
+  return json.runs.map((run) => run.exit_code).sort();
+}
+
 const HELLO = line({
   id: 0,
   method: "initialize",
@@ -76,6 +81,7 @@ for (const [era, mode] of Object.entries(ERAS)) {
     cancel.abort();
     await assert.rejects(doomed);
     assert.deepEqual((await other).content, text("survived"));
+    assert.deepEqual(await loggedCodes(world), [0, 130]);
   });
 }
 
@@ -188,6 +194,7 @@ for (const [how, stop, expected] of [
     stop(server.child);
     const { code, stderr } = await server;
     assert.deepEqual([code, stderr], [expected, ""]);
+    assert.deepEqual(await loggedCodes(world), [expected || 130]);
   });
 }
 

@@ -6,6 +6,7 @@ import type { RunEvent } from "../../core/events.ts";
 import { isObject, tryParseJson } from "../../core/json.ts";
 import { hasAnswer, type RunResult } from "../../core/result.ts";
 import type { Runtime } from "../../core/run.ts";
+import { logRun } from "../../log/index.ts";
 import { type LoadOptions, loadAgent } from "../../run/load-agent.ts";
 import { userMessage } from "../../run/prompt.ts";
 import { runAgent } from "../../run/run-agent.ts";
@@ -66,6 +67,7 @@ async function runOnce(cli: Cli, session: Session, offered: Agent, call: Call): 
     // Like stdin, the prompt is data: `{{name}}` in it stays as it is.
     const text = userMessage(agent, vars, "", prompt);
     const result = await runAgent(agent, { text }, { runtime, signal: scope.signal, listen, vars });
+    logRun(runtime, agent, result);
     return result;
   } catch (error) {
     return summarize(runtime, { error: toAxeError(error), started });
