@@ -30,10 +30,8 @@ export async function runLoop(loop: Loop, transcript: Transcript): Promise<void>
     const reply = await ask(loop, transcript, turn);
     const isLastTurn = turn + 1 === maxTurns;
     const review = reviewAnswer(loop, reply);
-    if (review && "answer" in review) {
-      transcript.lastReply = { ...reply, message: { ...reply.message, text: review.answer } };
-    }
-    stopAtBudget(run);
+    if (review && "answer" in review) setAnswer(transcript, reply, review.answer);
+    stopAtBudget(loop, transcript);
 
     if (review && "answer" in review) return;
     if (review) {
@@ -49,10 +47,11 @@ export async function runLoop(loop: Loop, transcript: Transcript): Promise<void>
   throw new AxeError("turn_limit", `the model was still working after ${maxTurns} turns. ${fix}`);
 }
 
-async function ask({ run, model, request, live }: Loop, transcript: Transcript, turn: number): Promise<Reply> {
+async function ask(loop: Loop, transcript: Transcript, turn: number): Promise<Reply> {
+  const { run, model, request, live } = loop;
   const { signal, ledger, secrets } = run;
   signal.throwIfAborted();
-  stopAtBudget(run);
+  stopAtBudget(loop, transcript);
   run.emit({ type: "request", turn });
 
   const shown = live ? secrets.redactStream((text) => run.emit({ type: "text", text })) : undefined;
@@ -85,9 +84,17 @@ function reviewAnswer({ review }: Loop, { stop, stopReason, message }: Reply): R
   return review?.(message.text) ?? { answer: message.text };
 }
 
-function stopAtBudget({ ledger }: Run): void {
-  const overrun = ledger.overrun();
-  if (overrun) throw overrun;
+function setAnswer(transcript: Transcript, reply: Reply, text: string): void {
+  transcript.lastReply = { ...reply, message: { ...reply.message, text } };
+}
+
+function stopAtBudget({ run, review }: Loop, transcript: Transcript): void {
+  const overrun = run.ledger.overrun();
+  if (!overrun) return;
+  // The text so far is passed on, but never in a format that the next program was promised it would not get.
+  const { lastReply } = transcript;
+  if (review && lastReply && "problem" in review(lastReply.message.text)) setAnswer(transcript, lastReply, "");
+  throw overrun;
 }
 
 function repairRequest(problem: string): string {

@@ -34,8 +34,12 @@ function compile(agent: Agent, schema: Schema): (value: unknown) => string | und
   const lookup = indexSchema(agent, schema);
   const draft = draftOf(schema);
   return (value) => {
-    const { valid, errors } = validate(value, schema, draft, lookup, false);
-    return valid ? undefined : `it does not match the schema:\n${describe(errors)}`;
+    try {
+      const { valid, errors } = validate(value, schema, draft, lookup, false);
+      return valid ? undefined : `it does not match the schema:\n${describe(errors)}`;
+    } catch (error) {
+      return `it could not be checked against the schema (${messageOf(error)}).`;
+    }
   };
 }
 
@@ -47,6 +51,7 @@ function indexSchema(agent: Agent, schema: Schema): Record<string, Schema | bool
       if (typeof part === "boolean") continue;
       const { $ref, __absolute_ref__: target = "", pattern, patternProperties = {}, type = [] } = part;
       if ($ref && lookup[target] === undefined) throw new Error(`$ref "${$ref}" points to nothing in it`);
+      if (typeof part.required === "string") throw new Error("required must be a list of names");
       for (const source of [pattern ?? "", ...Object.keys(patternProperties)]) new RegExp(source, "u");
       const unknown = [type].flat().find((name) => typeof name === "string" && !TYPES.includes(name));
       if (unknown) throw new Error(`"${unknown}" is not a type (${TYPES.join(", ")})`);
