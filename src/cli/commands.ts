@@ -142,6 +142,13 @@ export const COMMANDS: readonly CommandSpec[] = [
     load: async () => (await import("./runs.ts")).runs,
   },
   {
+    name: "completion",
+    operands: "<shell>",
+    summary: "Print the completion script for bash, zsh, fish or powershell",
+    flags: [{ name: "word", value: "TEXT", help: "Complete these words instead, as the script does (repeatable)" }],
+    load: async () => (await import("./completion/index.ts")).completion,
+  },
+  {
     name: "version",
     operands: "",
     summary: "Print the version",

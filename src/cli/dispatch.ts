@@ -7,30 +7,41 @@ import { HELP } from "./flags.ts";
 /** Finds the command that a command line names, and parses the rest for it. */
 export function parseCommandLine(tokens: readonly string[]): { command: CommandSpec; args: Arguments } {
   if (tokens[0] === "--version") return parseCommandLine(["version"]);
-  const [first = -1, second = -1] = wordPositions(tokens);
-  const group = tokens[first] ?? "";
-  const command = COMMANDS.find(({ name }) => name === group || name === `${group} ${tokens[second]}`);
-  if (!command) return parseCommandLine(["help", ...helpTopic(group, tokens[second], tokens)]);
+  const { command, rest } = locateCommand(tokens);
+  if (!command) return parseCommandLine(["help", ...helpTopic(tokens)]);
 
-  const rest = tokens.filter((_, at) => at !== first && (at !== second || command.name === group));
   const args = new Arguments(rest, [...command.flags, HELP], command.name);
   if (args.on("help")) return parseCommandLine(["help", ...command.name.split(" ")]);
   checkOperands(command, args.words);
   return { command, args };
 }
 
+/** `rest` is the tokens without the command's name. */
+export function locateCommand(tokens: readonly string[]): { command?: CommandSpec; rest: readonly string[] } {
+  const [first = -1, second = -1] = wordPositions(tokens);
+  const group = tokens[first] ?? "";
+  const command = COMMANDS.find(({ name }) => name === group || name === `${group} ${tokens[second]}`);
+  if (!command) return { rest: tokens };
+  return { command, rest: tokens.filter((_, at) => at !== first && (at !== second || command.name === group)) };
+}
+
 /** Flags may come before the command, so their values are not words. */
 function wordPositions(tokens: readonly string[]): number[] {
-  const takesValue = (token = ""): boolean =>
-    token.startsWith("-") &&
-    COMMANDS.some(({ flags }) =>
-      flags.some(({ name, short, value }) => value && [`--${name}`, `-${short}`].includes(token)),
-    );
   return [...tokens.keys()].filter((at) => !tokens[at]?.startsWith("-") && !takesValue(tokens[at - 1]));
 }
 
+export function takesValue(token: string = ""): boolean {
+  return (
+    token.startsWith("-") &&
+    COMMANDS.some(({ flags }) =>
+      flags.some(({ name, short, value }) => value && [`--${name}`, `-${short}`].includes(token)),
+    )
+  );
+}
+
 /** A bare `axe` or `axe agents` asks for help. Anything else that names no command is a mistake. */
-function helpTopic(group: string, word: string | undefined, tokens: readonly string[]): string[] {
+function helpTopic(tokens: readonly string[]): string[] {
+  const [group = "", word] = wordPositions(tokens).map((at) => tokens[at]);
   const names = COMMANDS.map(({ name }) => name);
   const isGroup = group === "" || names.some((name) => name.startsWith(`${group} `));
   if (isGroup && word === undefined) {

@@ -21,6 +21,7 @@ const EXAMPLES: Readonly<Record<string, readonly string[]>> = {
   "agents schema": ["axe agents schema > axe/agent.schema.json"],
   runs: ["axe runs --since 7d", "axe runs --agent reviewer --json"],
   "config path": ['cp reviewer.toml "$(axe config path)/agents/"'],
+  completion: ['eval "$(axe completion bash)"', "axe completion fish > ~/.config/fish/completions/axe.fish"],
   gc: ["axe gc reviewer --dry-run", "axe gc --all"],
   "mcp serve": ["axe mcp serve reviewer summariser", "axe mcp serve ./triage.toml --workdir ~/project --max-cost 0.25"],
 };
