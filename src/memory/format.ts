@@ -1,5 +1,5 @@
 import type { Secrets } from "../core/secrets.ts";
-import { abbreviate, decodeText, withUnixLineEnds } from "../core/text.ts";
+import { abbreviate, decodeText } from "../core/text.ts";
 
 const FIELD_CHARACTERS = 1000;
 /** How much of a field is looked at. It leaves room for long secrets, which shrink when masked. */
@@ -55,5 +55,5 @@ export function entryStarts(bytes: Uint8Array, most = Infinity, isFileStart = tr
 
 /** A part of the file as the model reads it. */
 export function toText(bytes: Uint8Array): string {
-  return withUnixLineEnds(decodeText(bytes)).trim();
+  return decodeText(bytes).replace(/\r\n?/g, "\n").trim();
 }

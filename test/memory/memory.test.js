@@ -29,7 +29,8 @@ scenario("a failed run, a spent budget and a dry run store nothing", async (worl
 
 scenario("the fixture opens, however an editor saved it", async (world) => {
   const fromFirst = FIXTURE.slice(FIXTURE.indexOf("## 2026"));
-  const forms = [FIXTURE, `\ufeff${fromFirst}`, FIXTURE.replaceAll("\n", "\r\n"), FIXTURE.trimEnd()];
+  const otherEnds = ["\r\n", "\r"].map((end) => FIXTURE.replaceAll("\n", end));
+  const forms = [FIXTURE, `\ufeff${fromFirst}`, FIXTURE.trimEnd(), ...otherEnds];
   world.agent(withMemory("last_n = 3\nmax_entries = 4"));
   for (const text of forms) {
     world.write(MEMORY, text);
