@@ -13,6 +13,11 @@ const EXAMPLES: Readonly<Record<string, readonly string[]>> = {
     'axe run helper -p "Summarise the README" --json',
     'tail -100 app.log | axe run ./triage.toml -p "What broke?" --stdin',
   ],
+  map: [
+    "axe map classifier -j 16 < reviews.txt | jq -r .content",
+    "axe map translator --jsonl --output done.jsonl --max-cost 5 < texts.jsonl",
+    "axe map classifier --shard 0/4 --output part-0.jsonl < reviews.txt",
+  ],
   "agents list": ["axe agents list --agents-dir ./agents"],
   "agents show": ["axe agents show reviewer --json"],
   "agents init": ["axe agents init reviewer --agents-dir axe/agents"],

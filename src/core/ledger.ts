@@ -49,8 +49,8 @@ export class Ledger {
     this.#parent?.record(usage, cost);
   }
 
-  /** The failure to stop with, once this budget or one above it is reached. */
-  overrun(): AxeError | undefined {
+  /** The failure to stop with, once this budget or one above it, up to `widest`, is reached. */
+  overrun(widest?: Ledger): AxeError | undefined {
     const { maxTokens, maxCost } = this.budget;
     if (maxTokens > 0 && this.tokens >= maxTokens) {
       const spent = `${this.tokens} of ${maxTokens} tokens`;
@@ -65,7 +65,7 @@ export class Ledger {
       const problem = `the cap of ${formatDollars(maxCost)} cannot be kept: a reply came without its cost or token counts`;
       return new AxeError("budget", `${problem}. Use a provider that reports them, or remove the cap.`);
     }
-    return this.#parent?.overrun();
+    return this === widest ? undefined : this.#parent?.overrun(widest);
   }
 }
 

@@ -1,5 +1,6 @@
 import { untilAborted } from "./abort.ts";
 import { AxeError } from "./errors.ts";
+import type { Ledger } from "./ledger.ts";
 import { addUsage, type Model, type ModelRequest, type Reply } from "./model.ts";
 import type { Run } from "./run.ts";
 import { runToolCalls, type Toolbox } from "./tool-calls.ts";
@@ -30,10 +31,13 @@ export async function runLoop(loop: Loop, transcript: Transcript): Promise<void>
     const reply = await ask(loop, transcript, turn);
     const isLastTurn = turn + 1 === maxTurns;
     const review = reviewAnswer(loop, reply);
-    if (review && "answer" in review) setAnswer(transcript, reply, review.answer);
+    if (review && "answer" in review) {
+      setAnswer(transcript, reply, review.answer);
+      // A batch's budget stops further work, but an item that has its answer is finished.
+      return stopAtBudget(loop, transcript, run.treeLedger);
+    }
     stopAtBudget(loop, transcript);
 
-    if (review && "answer" in review) return;
     if (review) {
       const canRepair = repairs++ < MAX_REPAIRS && !isLastTurn && (reply.stop === "end" || reply.stop === "invalid");
       if (!canRepair) throw new AxeError("answer", `the answer is unusable: ${review.problem}\n${remedyFor(reply)}`);
@@ -88,8 +92,8 @@ function setAnswer(transcript: Transcript, reply: Reply, text: string): void {
   transcript.lastReply = { ...reply, message: { ...reply.message, text } };
 }
 
-function stopAtBudget({ run, review }: Loop, transcript: Transcript): void {
-  const overrun = run.ledger.overrun();
+function stopAtBudget({ run, review }: Loop, transcript: Transcript, widest?: Ledger): void {
+  const overrun = run.ledger.overrun(widest);
   if (!overrun) return;
   // The text so far is passed on, but never in a format that the next program was promised it would not get.
   const { lastReply } = transcript;

@@ -5,7 +5,7 @@ import { checkPrices, withCost } from "../cost/index.ts";
 import { connectProvider } from "../providers/connect.ts";
 
 /** Wraps each single request to a provider, beneath retry and fallback. */
-export type AttemptWrapper = (model: Model, run: Run) => Model;
+export type AttemptWrapper = (model: Model, run: Run, modelId: string) => Model;
 
 /** The real world. Each part is loaded only by an agent that uses it. */
 export function liveEffects(wrapAttempt: AttemptWrapper = (model) => model): Effects {
@@ -26,7 +26,7 @@ async function connect(run: Run, wrapAttempt: AttemptWrapper): Promise<Model> {
   const { model: first, fallback_models, retry } = run.agent.spec;
   async function open(id: string): Promise<{ id: string; model: Model }> {
     const provider = await connectProvider(run, id, { signal: run.signal, idleTimeoutMs: retry.idle_timeout_ms });
-    const model = wrapAttempt(await withCost(provider, id, run), run);
+    const model = wrapAttempt(await withCost(provider, id, run), run, id);
     return { id, model: retry.max_retries > 0 ? (await import("../providers/retry.ts")).withRetry(model, run) : model };
   }
 
