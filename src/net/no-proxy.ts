@@ -12,7 +12,7 @@ export function bypassesProxy(url: URL, noProxy: string): boolean {
     .split(/[\s,]+/)
     .some((entry) => {
       if (entry === "*") return true;
-      if (ipaddr.isValidCIDR(entry)) {
+      if (entry.includes("/") && ipaddr.isValidCIDR(entry)) {
         const range = ipaddr.parseCIDR(entry);
         return address?.kind() === range[0].kind() && address.match(range);
       }
