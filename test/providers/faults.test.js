@@ -1,9 +1,10 @@
 // The built program against a provider that misbehaves, on every wire, streamed and not.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { describe } from "node:test";
 import { failure, HANG } from "../support/mock-provider.js";
 import { AWS_ENV, encodeEvent, encodeReply, isStreamed, STREAM_ERRORS, say, WIRES, wireOf } from "../support/wires.js";
-import { AXE, needs, scenario } from "../support/world.js";
+import { AXE, eventually, needs, scenario } from "../support/world.js";
 import { assertValidRequest } from "./valid-request.js";
 
 const COUNTING_CALL = {
@@ -11,6 +12,7 @@ const COUNTING_CALL = {
   calls: [["edit_file", { path: "count", old_string: "runs:", new_string: "runs:I" }]],
 };
 const ANSWER = { text: "The whole answer." };
+const NEEDS_LINUX = needs("Linux", process.platform === "linux");
 const GARBAGE = Buffer.from('data: {"broken\n\n');
 
 const retries = (count, idleMs = 0) =>
@@ -52,7 +54,17 @@ function faultsOf(wire, stream, script) {
   ];
 }
 
-describe("the fault matrix", { concurrency: 3 }, () => {
+function processesIn(folder) {
+  return fs.readdirSync("/proc").filter((pid) => {
+    try {
+      return fs.readlinkSync(`/proc/${pid}/cwd`) === folder;
+    } catch {
+      return false;
+    }
+  });
+}
+
+describe("the fault matrix", { concurrency: 4 }, () => {
   for (const [wire, model] of Object.entries(WIRES)) {
     for (const stream of [false, true]) {
       const title = `${wire}, ${stream ? "streamed" : "whole"}`;
@@ -74,13 +86,33 @@ describe("the fault matrix", { concurrency: 3 }, () => {
         },
       );
 
-      scenario(`${title}: silence before the headers, before the body or within it times out`, async (world) => {
+      scenario(
+        `${title}: silence at any stage times out, and no call of the unfinished reply runs`,
+        async (world, t) => {
+          const { type, stages } = stagesOf(wire, stream, COUNTING_CALL);
+          world.write("work/count", "runs:");
+          world.agent(`tools = ["edit_file"]\n${retries(stages.length, 50)}`, { model });
+          world.reply(HANG, ...stages.map((bytes) => partial(type, bytes, HANG)));
+          const { code, json } = await run(world, "--json");
+          assert.deepEqual(
+            [code, json.error.kind, json.retry_attempts, json.content],
+            [3, "timeout", stages.length, ""],
+          );
+          assert.match(json.error.message, /silent for 50 ms/);
+          assert.equal(world.read("work/count"), "runs:");
+          t.diagnostic(`${stages.length + 1} faults`);
+        },
+      );
+
+      scenario(`${title}: a stall ends at the run's deadline, and leaves no process`, NEEDS_LINUX, async (world) => {
         const { type, stages } = stagesOf(wire, stream, ANSWER);
-        world.agent(retries(2, 100), { model });
-        world.reply(HANG, partial(type, stages[0], HANG), partial(type, stages.at(-1), HANG));
+        const command = "sleep 600 & echo started > marker";
+        world.agent(`tools = ["run_command"]\ntimeout = 4\n${retries(2)}\n[shell]\nsandbox = "off"`, { model });
+        world.reply(say({ calls: [["run_command", { command }]] }), partial(type, stages.at(-1), HANG));
         const { code, json } = await run(world, "--json");
-        assert.deepEqual([code, json.error.kind, json.retry_attempts, json.content], [3, "timeout", 2, ""]);
-        assert.match(json.error.message, /silent for 100 ms/);
+        assert.deepEqual([code, json.error.kind, json.retry_attempts], [3, "timeout", 0]);
+        assert.deepEqual([world.requests.length, world.read("work/marker")], [2, "started\n"]);
+        await eventually(() => processesIn(world.cwd).length === 0);
       });
 
       scenario(`${title}: a reply that dies exits 3, and shown text rules out retry and fallback`, async (world) => {
@@ -180,34 +212,45 @@ const ENDLESS = {
     "text/event-stream",
     encodeEvent("chat", { choices: [{ delta: { content: "x".repeat(60_000) } }] }),
   ],
+  "stream of frames": [
+    "bedrock",
+    200,
+    "application/vnd.amazon.eventstream",
+    encodeEvent("bedrock", { contentBlockDelta: { delta: { toolUse: { input: "x".repeat(60_000) } } } }),
+  ],
+  "stream of small objects": [
+    "chat",
+    200,
+    "text/event-stream",
+    encodeEvent("chat", {
+      choices: [{ delta: { reasoning_details: Array(9000).fill({ type: "reasoning.encrypted" }) } }],
+    }),
+  ],
   "error page": ["chat", 500, "text/html", megabyte("x")],
 };
 
 for (const [name, [wire, status, type, piece]] of Object.entries(ENDLESS)) {
-  scenario(
-    `an endless ${name} is refused within 512 MiB of memory`,
-    needs("Linux", process.platform === "linux"),
-    async (world) => {
-      world.agent(status === 200 ? retries(2) : "", { model: WIRES[wire] });
-      world.reply((response) => {
-        const pump = (error) => error || response.write(piece, pump);
-        response.writeHead(status, { "content-type": type });
-        pump();
-      });
-      const { code, json } = await world.spawn([
-        "sh",
-        "-c",
-        'ulimit -d 524288 && exec "$@"',
-        "sh",
-        ...AXE,
-        "run",
-        "a",
-        "--json",
-      ]);
-      assert.deepEqual(
-        [code, json.error.kind, world.requests.length],
-        status === 200 ? [1, "limit", 1] : [3, "provider", 1],
-      );
-    },
-  );
+  scenario(`an endless ${name} is refused within 512 MiB of memory`, NEEDS_LINUX, async (world) => {
+    world.agent(status === 200 ? retries(2) : "", { model: WIRES[wire] });
+    Object.assign(world.env, AWS_ENV);
+    world.reply((response) => {
+      const pump = (error) => error || response.write(piece, pump);
+      response.writeHead(status, { "content-type": type });
+      pump();
+    });
+    const { code, json } = await world.spawn([
+      "sh",
+      "-c",
+      'ulimit -d 524288 && exec "$@"',
+      "sh",
+      ...AXE,
+      "run",
+      "a",
+      "--json",
+    ]);
+    assert.deepEqual(
+      [code, json.error.kind, world.requests.length],
+      status === 200 ? [1, "limit", 1] : [3, "provider", 1],
+    );
+  });
 }

@@ -49,15 +49,24 @@ export function say(script) {
 let callCount = 0;
 
 /** Gives the content type and the body, as one frame for each event. Text and arguments come in several events. */
-export function encodeReply(wire, stream, { text = "", calls = [], usage = [10, 5], ...rest }) {
+export function encodeReply(wire, stream, script) {
+  const { whole, events } = replyOf(wire, script);
+  return frameReply(wire, stream ? events : [whole], stream);
+}
+
+/** A reply's JSON, both `whole` and as `events`. */
+export function replyOf(wire, { text = "", calls = [], usage = [10, 5], ...rest }) {
   const named = calls.map(([name, input, id = `call_${callCount++}`]) => ({
     id,
     name,
     input,
     json: JSON.stringify(input),
   }));
-  const { whole, events } = REPLIES[wire]({ text, calls: named, input: usage[0], output: usage[1], ...rest });
-  if (!stream) return { type: "application/json", frames: [Buffer.from(JSON.stringify(whole))] };
+  return REPLIES[wire]({ text, calls: named, input: usage[0], output: usage[1], ...rest });
+}
+
+export function frameReply(wire, events, stream) {
+  if (!stream) return { type: "application/json", frames: events.map((event) => Buffer.from(JSON.stringify(event))) };
   const type = { ollama: "application/x-ndjson", bedrock: "application/vnd.amazon.eventstream" }[wire];
   return { type: type ?? "text/event-stream", frames: events.map((event) => encodeEvent(wire, event)) };
 }
@@ -72,7 +81,9 @@ export function encodeEvent(wire, event) {
   if (wire === "ollama") return Buffer.from(`${JSON.stringify(event)}\n`);
   const data = `data: ${typeof event === "string" ? event : JSON.stringify(event)}`;
   return Buffer.from(
-    wire === "gemini" ? `${data}\r\n\r\n` : `${event.type ? `event: ${event.type}\n` : ""}${data}\n\n`,
+    wire === "gemini"
+      ? `${data}\r\n\r\n`
+      : `${typeof event.type === "string" ? `event: ${event.type}\n` : ""}${data}\n\n`,
   );
 }
 
@@ -103,6 +114,13 @@ function halves(text) {
 }
 
 const when = (condition, ...items) => (condition ? items : []);
+
+/** What an item of a Responses stream holds when it is announced. */
+const UNFINISHED = {
+  reasoning: { encrypted_content: undefined },
+  message: { content: [{ type: "output_text", text: "" }] },
+  function_call: { arguments: "" },
+};
 
 const REPLIES = {
   anthropic({ text, calls, input, output, isCutOff, signature }) {
@@ -175,9 +193,9 @@ const REPLIES = {
         usage,
       },
       events: [
-        ...deltas.map((delta) => ({ model: "m", choices: [{ index: 0, delta, finish_reason: null }] })),
-        { choices: [{ index: 0, delta: {}, finish_reason }] },
-        { choices: [], usage },
+        ...deltas.map((delta) => ({ id: "c", model: "m", choices: [{ index: 0, delta, finish_reason: null }] })),
+        { id: "c", choices: [{ index: 0, delta: {}, finish_reason }] },
+        { id: "c", choices: [], usage },
         "[DONE]",
       ],
     };
@@ -209,9 +227,20 @@ const REPLIES = {
       whole,
       events: [
         { type: "response.created", response: { status: "in_progress", output: [] } },
-        ...items.flatMap((item) => [
-          ...halves(item.content?.[0].text ?? "").map((delta) => ({ type: "response.output_text.delta", delta })),
-          { type: "response.output_item.done", item },
+        ...items.flatMap((item, output_index) => [
+          { type: "response.output_item.added", output_index, item: { ...item, ...UNFINISHED[item.type] } },
+          ...halves(item.content?.[0].text ?? "").map((delta) => ({
+            type: "response.output_text.delta",
+            output_index,
+            content_index: 0,
+            delta,
+          })),
+          ...halves(item.arguments ?? "").map((delta) => ({
+            type: "response.function_call_arguments.delta",
+            output_index,
+            delta,
+          })),
+          { type: "response.output_item.done", output_index, item },
         ]),
         { type: `response.${status}`, response: whole },
       ],
