@@ -8,6 +8,8 @@ export interface Contender {
   readonly kind: Kind;
   /** The command that prints its version. */
   readonly version?: readonly string[];
+  /** Its size, if it is one file. */
+  readonly bytes?: number;
   /** Writes the settings that point it at the mock, and gives the command that does the job. */
   prepare(job: Job, place: Place): readonly string[];
 }

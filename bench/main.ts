@@ -1,5 +1,6 @@
 // Measures whole processes against one loopback mock. docs/performance.md has the method.
-import { existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
@@ -19,7 +20,7 @@ Scenarios: ${SCENARIOS.map(({ name }) => name).join(", ")}
 
   --quick              A fifth of the rounds, and a tenth of the lines for axe map
   --only NAME,NAME     Only these contenders: binary, npm, node:http, ${Object.keys(PEERS).join(", ")}
-  --binary FILE        The binary to measure (default: dist/axe)
+  --binary FILE        Measure this binary, instead of building dist/axe
   --before FILE        An older binary or cli.cjs, to measure beside today's (repeatable)
   --peer NAME=COMMAND  Another program that reads a prompt on stdin and asks $OPENAI_BASE_URL (repeatable)
   --write              Put the tables into docs/performance.md`;
@@ -27,7 +28,7 @@ Scenarios: ${SCENARIOS.map(({ name }) => name).join(", ")}
 const OPTIONS = {
   quick: { type: "boolean", default: false },
   only: { type: "string" },
-  binary: { type: "string", default: "dist/axe" },
+  binary: { type: "string" },
   before: { type: "string", multiple: true },
   peer: { type: "string", multiple: true },
   write: { type: "boolean" },
@@ -46,7 +47,7 @@ async function main(args: string[]): Promise<number> {
   }
   const scenarios = positionals.length > 0 ? positionals.map(scenarioNamed) : SCENARIOS;
   const { contenders, absent } = gather(flags);
-  const binaryBytes = statSync(flags.binary, { throwIfNoEntry: false })?.size ?? Number.NaN;
+  const binaryBytes = contenders.find(({ name }) => name === "binary")?.bytes ?? Number.NaN;
   const rig = await setUp();
 
   const intro = [describeRun(contenders, args), ...absent.map((reason) => `Left out: ${reason}\n`)].join("\n");
@@ -77,8 +78,9 @@ function scenarioNamed(name: string): Scenario {
 function gather({ binary, only, before = [], peer = [] }: Flags): { contenders: Contender[]; absent: string[] } {
   const makers: Record<string, () => Contender> = {
     binary(): Contender {
-      if (!existsSync(binary)) throw new Error(`there is no ${binary}; npm run build:binary makes it`);
-      return axe("binary", "binary", [resolve(binary)]);
+      if (!binary) execFileSync("npm", ["run", "--silent", "build:binary"], { stdio: ["ignore", 2, 2] });
+      const file = resolve(binary ?? "dist/axe");
+      return { ...axe("binary", "binary", [file]), bytes: statSync(file).size };
     },
     npm: () => NPM,
     "node:http": () => NODE_HTTP,
