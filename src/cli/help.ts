@@ -18,6 +18,7 @@ const EXAMPLES: Readonly<Record<string, readonly string[]>> = {
     "axe map translator --jsonl --output done.jsonl --max-cost 5 < texts.jsonl",
     "axe map classifier --shard 0/4 --output part-0.jsonl < reviews.txt",
   ],
+  test: ["axe test reviewer --record", "axe test --junit report.xml", "axe test --live --model ollama/qwen3"],
   "agents list": ["axe agents list --agents-dir ./agents"],
   "agents show": ["axe agents show reviewer --json"],
   "agents init": ["axe agents init reviewer --agents-dir axe/agents"],

@@ -37,8 +37,12 @@ async function prepareAndRun(cli: Cli, args: Arguments, mode: OutputMode): Promi
   const isWatched = mode === "text" && cli.terminal.stdout.isTerminal();
   const agent = { ...loaded, spec: { ...loaded.spec, stream: loaded.spec.stream ?? isWatched } };
   checkVars(agent, vars);
+  const [record, replay] = [args.text("record"), args.text("replay")];
+  const isReplay = replay !== undefined;
+  const hasTape = isReplay || record !== undefined;
+  const tape = hasTape ? (await import("./recording.ts")).openTape(cli.host, record, replay) : undefined;
   const input = await readInput(cli, args, agent, vars);
-  const name = args.text("session");
+  const name = isReplay ? undefined : args.text("session");
   const sessions = name === undefined ? undefined : await import("../session/index.ts");
   if (args.on("dry-run")) {
     const history = sessions?.peekSession(runtime, agent, name ?? "");
@@ -60,13 +64,16 @@ async function prepareAndRun(cli: Cli, args: Arguments, mode: OutputMode): Promi
     else if (event.type === "request" && event.depth === 0) hasStreamed = false;
   }
   const options = { runtime, signal: cli.signal, listen, vars, strict, live };
-  const ran = await runAgent(agent, { ...input, history: session?.history }, options);
+  const ran = await (tape?.run ?? runAgent)(agent, { ...input, history: session?.history }, options);
   progress.close();
   // The answer was paid for, so it is printed even if it cannot be stored.
   if (mode === "text" && hasAnswer(ran) && !hasStreamed) cli.print(ran.content);
-  const result = store(ran, () => ran.error ?? session?.save(ran.messages));
+  const result = store(ran, () => {
+    tape?.save?.();
+    if (!ran.error) session?.save(ran.messages);
+  });
   session?.close();
-  logRun(runtime, agent, result);
+  if (!isReplay) logRun(runtime, agent, result);
   return finish(cli, mode, result);
 }
 

@@ -44,7 +44,10 @@ export function writeRecording(host: Host, file: string, recording: Recording): 
   try {
     replaceFile(host, file, bytes);
   } catch (error) {
-    throw new AxeError("storage", `cannot write the recording ${file}: ${reasonOf(error)}. Correct that, and run again.`);
+    throw new AxeError(
+      "storage",
+      `cannot write the recording ${file}: ${reasonOf(error)}. Correct that, and run again.`,
+    );
   }
 }
 

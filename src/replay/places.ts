@@ -26,7 +26,10 @@ export class Places {
   }
 
   readonly hide = (text: string): string =>
-    text.replace(this.#pattern, (found) => `${OPENING}${this.#folders.find(([, each]) => each === found)?.[0] ?? ""}}}`);
+    text.replace(
+      this.#pattern,
+      (found) => `${OPENING}${this.#folders.find(([, each]) => each === found)?.[0] ?? ""}}}`,
+    );
 
   readonly show = (text: string): string =>
     text.replace(PLACEHOLDER, (whole, name: string) =>

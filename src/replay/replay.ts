@@ -21,7 +21,12 @@ export interface Source {
 }
 
 /** Runs an agent with a recording in place of the world. It fails at the first request that is not the recorded one. */
-export async function replayAgent(agent: Agent, input: RunInput, options: RunOptions, source: Source): Promise<RunResult> {
+export async function replayAgent(
+  agent: Agent,
+  input: RunInput,
+  options: RunOptions,
+  source: Source,
+): Promise<RunResult> {
   const stored = new Map(source.recording.runs.map((run) => [run.path, run]));
   const players = new Map<string, Player>();
   // Kept here, because a parent would take its sub-agent's failure as a result to work around.
@@ -107,7 +112,10 @@ class Player {
     const { hide, isSameLine } = this.#places;
     const lines = difference(fromText(recorded), hide(this.#run.secrets.redact(now)), isSameLine);
     if (!lines) return;
-    throw this.#fail(`request ${this.turn + 1} of ${this.#run.agent.id} differs in ${part} (- recorded, + now):`, lines);
+    throw this.#fail(
+      `request ${this.turn + 1} of ${this.#run.agent.id} differs in ${part} (- recorded, + now):`,
+      lines,
+    );
   }
 
   /** Where the recording runs out, the run ends as the recorded one did. */

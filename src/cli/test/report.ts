@@ -1,4 +1,5 @@
 import { formatDollars } from "../../core/ledger.ts";
+import { formatTable } from "../table.ts";
 import type { Outcome } from "./run-test.ts";
 
 export function describeOutcome({ agent, name, problems, model, isReplay, ms }: Outcome): string {
@@ -21,11 +22,7 @@ export function modelTable(outcomes: readonly Outcome[]): string {
     const cost = isPriced ? formatDollars(sum("cost")) : "unknown";
     return [model, `${passes(own)}/${own.length}`, String(sum("tokens")), cost, seconds(sum("ms"))];
   });
-  const table = [["MODEL", "PASSED", "TOKENS", "COST", "TIME"], ...rows];
-  const width = (column: number): number => Math.max(...table.map((row) => row[column]?.length ?? 0));
-  const pad = (cell: string, column: number): string =>
-    column === 0 ? cell.padEnd(width(column)) : cell.padStart(width(column));
-  return table.map((row) => `${row.map(pad).join("  ")}\n`).join("");
+  return formatTable([["MODEL", "PASSED", "TOKENS", "COST", "TIME"], ...rows]);
 }
 
 function passes(outcomes: readonly Outcome[]): number {

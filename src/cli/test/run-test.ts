@@ -1,4 +1,3 @@
-import { isWithin } from "../../storage/paths.ts";
 import { AxeError, exitCodeOf, type FailureKind, messageOf, reasonOf } from "../../core/errors.ts";
 import type { RunEvent } from "../../core/events.ts";
 import { inputTooLarge, MAX_INPUT_BYTES } from "../../core/limits.ts";
@@ -15,6 +14,7 @@ import type { RunInput, RunOptions } from "../../run/options.ts";
 import { userMessage } from "../../run/prompt.ts";
 import { runAgent } from "../../run/run-agent.ts";
 import { checkVars } from "../../run/vars.ts";
+import { isWithin } from "../../storage/paths.ts";
 import type { Cli } from "../cli.ts";
 import { openProgress } from "../progress.ts";
 import { unmet } from "./expect.ts";
