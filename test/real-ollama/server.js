@@ -1,7 +1,7 @@
 // A real Ollama server on loopback, holding a generated model whose answers are known:
 //   no tools                        HELLO
 //   JSON format, no tools           {"ok":true}
-//   tools offered                   calls read_file with {"path":"note.txt"}
+//   tools offered                   calls read_file with {"path":"note.txt"}, and the JSON calls in `alsoCalls`
 //   after a non-empty tool result   The tool answered.
 // One byte of input is one token. It proves the protocol, not the quality of answers.
 import { execFile, spawn } from "node:child_process";
@@ -27,7 +27,7 @@ const PROGRAM = [...process.env.PATH.split(path.delimiter), CACHED]
 export const NEEDS_OLLAMA = needs("Ollama", PROGRAM);
 
 /** Gives `{ url, stop }`. Point axe at it with AXE_OLLAMA_BASE_URL, and name the model `ollama/scripted`. */
-export async function startOllama() {
+export async function startOllama({ alsoCalls = [] } = {}) {
   if (!PROGRAM) throw new Error(`ollama is neither on the PATH nor in ${CACHED}`);
   const home = fs.mkdtempSync(path.join(os.tmpdir(), "axe-ollama-"));
   const url = `http://127.0.0.1:${await freePort()}`;
@@ -52,7 +52,7 @@ export async function startOllama() {
 
   try {
     const run = (program, ...args) => promisify(execFile)(program, args, { env, cwd: home });
-    await run(process.execPath, path.join(HERE, "make-model.mjs"), `${MODEL}.gguf`);
+    await run(process.execPath, path.join(HERE, "make-model.mjs"), `${MODEL}.gguf`, ...alsoCalls);
     fs.copyFileSync(path.join(HERE, "Modelfile"), path.join(home, "Modelfile"));
     await eventually(
       () =>

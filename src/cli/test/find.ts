@@ -65,13 +65,17 @@ export async function findTests(cli: Cli, args: Arguments): Promise<Found> {
 
 async function testsIn(host: Host, file: string, options: LoadOptions, command: string[]): Promise<Test[]> {
   const document = readToml(host, file);
-  const { tests } = parseAgent(document, options.warn).value;
+  const { value, written } = parseAgent(document, options.warn);
+  const { tests } = value;
   // An agent without tests may need a skill or a variable that this machine lacks.
   if (tests.length === 0) return [];
   const agent = await loadAgent(host, file, options);
   const folder = host.path.dirname(file);
   const taken = new Map<string, string>();
-  return tests.map((spec, index) => {
+  return tests.map((parsed, index) => {
+    // Validation drops keys such as `prototype`, which would leave an expectation that cannot fail.
+    const json = (written as { tests: Partial<TestSpec>[] }).tests[index]?.expect?.json;
+    const spec = { ...parsed, expect: { ...parsed.expect, json } };
     try {
       listOf(spec.expect.matches).forEach(toPattern);
     } catch (error) {
