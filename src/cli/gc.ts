@@ -6,6 +6,7 @@ import type { Agent } from "../core/agent.ts";
 import { AxeError, toAxeError } from "../core/errors.ts";
 import type { Runtime } from "../core/run.ts";
 import { isBlank } from "../core/text.ts";
+import { logRun } from "../log/index.ts";
 import { ANALYSIS_PROMPT, excerptOf } from "../memory/analysis.ts";
 import { type Snapshot, takeSnapshot, trim } from "../memory/trim.ts";
 import { loadAgent } from "../run/load-agent.ts";
@@ -95,8 +96,10 @@ async function analyse({ cli, runtime }: Job, analyst: Agent, seen: Snapshot): P
   }
   const progress = await openProgress(cli);
   const options = { runtime, signal: cli.signal, listen: progress.listen, strict: true };
-  const { error, content } = await runAgent(analyst, { text: cli.secrets.redact(excerpt.text) }, options);
+  const result = await runAgent(analyst, { text: cli.secrets.redact(excerpt.text) }, options);
   progress.close();
+  logRun(runtime, analyst, result);
+  const { error, content } = result;
   if (error?.kind === "answer" || (!error && isBlank(content))) {
     const problem = `the analysis by ${analyst.spec.model} was empty, refused or cut off, so nothing was trimmed`;
     throw new AxeError("answer", `${problem}. Try another with --model.`);

@@ -4,8 +4,8 @@ import * as v from "valibot";
 
 export const text = v.string("must be a string");
 export const filledText = v.pipe(text, v.nonEmpty("must not be empty"));
-export const flag = v.boolean("must be true or false");
-export const amount = v.pipe(v.number("must be a number"), v.minValue(0, "must not be negative"));
+export const flag = v.boolean("must be true or false, without quotes");
+export const amount = v.pipe(v.number("must be a number, without quotes"), v.minValue(0, "must not be negative"));
 export const count = v.pipe(amount, v.integer("must be a whole number"));
 export const textList = v.array(text, 'must be a list of strings, such as ["a", "b"]');
 

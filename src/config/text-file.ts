@@ -1,16 +1,15 @@
 import { AxeError, reasonOf } from "../core/errors.ts";
 import { MIB } from "../core/limits.ts";
-import { withUnixLineEnds } from "../core/text.ts";
 import type { Host } from "../host/host.ts";
 
-/** Reads a file that configures axe. A BOM and CRLF change nothing. */
+/** Reads a file that configures axe. A BOM and the kind of line end change nothing. */
 export function readConfigText(host: Host, file: string, limit: number): string {
   const bytes = readBytes(host, file, limit + 1);
   if (bytes.length > limit) {
     throw new AxeError("limit", `${file} is over the limit of ${limit / MIB} MiB for this kind of file. Shorten it.`);
   }
   try {
-    return withUnixLineEnds(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
   } catch {
     throw new AxeError("config", `${file} is not UTF-8 text. Save it with the encoding UTF-8.`);
   }

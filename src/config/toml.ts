@@ -37,10 +37,11 @@ function parseToml(file: string, text: string): unknown {
     // The rest of the parser's message quotes the file, which may hold a key.
     const cause = error.message.split("\n", 1)[0]?.replace("Invalid TOML document: ", "");
     const place = `${file}:${error.line}:${error.column}`;
-    throw new AxeError(
-      "config",
-      `${place}: invalid TOML: ${cause}. Correct that line (text goes in "straight quotes").`,
-    );
+    const found = text.split("\n")[error.line - 1]?.[error.column - 1] ?? "";
+    const fix = /[^\S\t ]/.test(found)
+      ? "Retype the space there: it is not a plain one."
+      : 'Correct that line (text goes in "straight quotes").';
+    throw new AxeError("config", `${place}: invalid TOML: ${cause}. ${fix}`);
   }
 }
 

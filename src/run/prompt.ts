@@ -26,9 +26,9 @@ export function userMessage(agent: Agent, vars: Vars, prompt = "", piped = ""): 
 function describeSkill(agent: Agent, vars: Vars): string {
   const { skill, spec } = agent;
   if (!skill) return "";
-  const text = fillVars(skill.text, agent, vars);
+  const text = fillVars(skill.text, agent, vars).trimEnd();
   if (!skill.folder || spec.tools.length === 0) return text;
-  return `${text.trimEnd()}\n\nThis skill's folder is ${skill.folder}. Relative paths in the skill start there.`;
+  return `${text}\n\nThis skill's folder is ${skill.folder}. Relative paths in the skill start there.`;
 }
 
 export function describeFile({ path, text }: Pick<ContextFile, "path" | "text">): string {

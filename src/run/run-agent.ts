@@ -65,7 +65,7 @@ async function prepareLoop(run: OpenRun, options: RunOptions, effects: Effects):
     cache: params.cache_enabled,
     temperature: params.temperature,
     maxTokens: params.max_tokens || undefined,
-    reasoningEffort: params.reasoning_effort || undefined,
+    reasoningEffort: params.reasoning_effort?.trim().toLowerCase() || undefined,
     numCtx: params.num_ctx || undefined,
     format: agent.format,
   };

@@ -33,7 +33,8 @@ export function readSession(host: Host, file: string): Message[] {
       if (v.is(messageSchema, value)) return [value];
       throw damaged(index, "the session is damaged: this is not a message");
     }
-    if (!isObject(value) || value.format !== HEADER.format) throw damaged(index, "this is not a session's header");
+    if (!isObject(value) || value.format !== HEADER.format || typeof value.version !== "number")
+      throw damaged(index, "this is not a session's header");
     if (value.version === HEADER.version) return [];
     throw new AxeError("storage", `${file} is in version ${value.version} of the session format. Upgrade axe.`);
   });

@@ -11,7 +11,12 @@ scenario("a file reads the same with a BOM, CRLF or keys in capitals", async (wo
   const clean = await show(EVERY_KEY);
   assert.deepEqual([clean.stderr, clean.json.retry.backoff], ["", "linear"]);
   const capitals = EVERY_KEY.replace(/^(?!language|ticket)(\w+ =|\[.*)/gm, (key) => key.toUpperCase());
-  const variants = [`\ufeff${EVERY_KEY}`, EVERY_KEY.replaceAll("\n", "\r\n"), capitals.replace("linear", "Linear")];
+  const variants = [
+    `\ufeff${EVERY_KEY}`,
+    EVERY_KEY.replaceAll("\n", "\r\n"),
+    EVERY_KEY.replaceAll("\n", "\r"),
+    capitals.replace("linear", "Linear"),
+  ];
   for (const text of variants) assertAnswer(await show(text), clean.stdout);
 });
 
@@ -19,6 +24,7 @@ scenario("a bad file exits 2 with its line and the fix", async (world) => {
   const mistakes = {
     "timeout = ": /a\.toml:3:\d+: invalid TOML/,
     "description = “curly”": /a\.toml:3.*straight quotes/,
+    "timeout =\u00a060": /a\.toml:3:10.*Retype the space/,
     'timeout = "60"': /a\.toml:3: timeout must be a number/,
     'tools = ["read_fiel"]': /a\.toml:3: tools must be one of .*"read_file"/,
     "\n[sub_agents_config]\nmax_depth = 6": /a\.toml:5: sub_agents_config\.max_depth must be at most 5/,

@@ -34,7 +34,7 @@ scenario("a skill is found by name, path or folder, and beside a project's agent
   const file = world.write("config/axe/skills/s/SKILL.md", "\ufeff---\r\nname: s\r\n---\r\nGlobal.\r\n");
   for (const skill of ["s", "skills/s/SKILL.md", "s/SKILL.md", "skills/s", file, "$XDG_CONFIG_HOME/axe/skills/s"]) {
     world.agent(`skill = "${skill}"`);
-    assert.equal(await promptOf(world), "## Skill\n\n---\nname: s\n---\nGlobal.\n", skill);
+    assert.equal(await promptOf(world), "## Skill\n\n---\nname: s\n---\nGlobal.", skill);
   }
   world.write("work/axe/skills/s/skill.md", "Local.");
   world.agent('skill = "s"', { folder: "work/axe/agents" });
