@@ -4,9 +4,9 @@ import path from "node:path";
 import { test } from "node:test";
 import { findListing } from "../../src/cost/listed.ts";
 import { costOf, findTariff } from "../../src/cost/tariff.ts";
-import { failure } from "../support/mock-provider.js";
+import { failure, HANG } from "../support/mock-provider.js";
 import { AWS_ENV, say, WIRES } from "../support/wires.js";
-import { ROOT, scenario } from "../support/world.js";
+import { AXE, eventually, needs, onPath, ROOT, scenario } from "../support/world.js";
 import { LIST, LISTED, price, withUsage } from "./support.js";
 
 const NO_SETTINGS = { prices: {}, providers: {} };
@@ -91,6 +91,20 @@ scenario("the cost reaches --verbose, --events and the run log", async (world) =
   fs.appendFileSync(file, "[log]\nenabled = false");
   assert.deepEqual((await world.run(["-v"])).stderr.match(/\$[\d.]+/g), ["$0.00300", "$0.00600"]);
   assert.deepEqual((await world.run(["--events"])).stdout.match(/(?<=cost":)[\d.]+/g), ["0.003", "0.006", "0.006"]);
+});
+
+const withScript = needs("util-linux's script", process.platform === "linux" && onPath("script"));
+
+scenario("the status line shows the cost so far", withScript, async (world) => {
+  fs.appendFileSync(price(world, "openai/m"), "[log]\nenabled = false");
+  world.agent('tools = ["list_directory"]');
+  const line = `stty cols 100; ${AXE.map((word) => `'${word}'`).join(" ")} run a -p go`;
+  const run = world.spawn(["script", "-qec", line, "/dev/null"], { env: { TERM: "xterm" }, stdin: null });
+  world.script = (_, index) => (index === 0 ? { ...LIST, usage: [1000, 100] } : HANG);
+  await eventually(() => run.output.stdout.includes("1100 tokens"));
+  assert.match(run.output.stdout, /1100 tokens · \$0\.00300/);
+  run.child.stdin.write("\x03");
+  await run;
 });
 
 scenario("the npm build loads one provider's prices, and none if nobody sees the cost", async (world) => {
