@@ -10,7 +10,7 @@ export function baseUrlOf(host: Host, provider: string, configured?: string, sta
   const sources = [
     [variable, host.env[variable]?.trim()],
     [setting, configured?.trim()],
-    ["OLLAMA_HOST", provider === "ollama" ? ollamaHostUrl(host.env.OLLAMA_HOST) : undefined],
+    ["OLLAMA_HOST", provider === "ollama" ? connectable(ollamaHostUrl(host.env.OLLAMA_HOST)) : undefined],
     ["the default address", standard],
   ];
   const [source, address] = sources.find(([, value]) => value) ?? [];
@@ -33,6 +33,11 @@ function ollamaHostUrl(value = ""): string {
   const isBareIpv6 = /^[^[]*:.*:/.test(authority);
   const [, name, port] = /^(.*?)(?::(\d+))?$/s.exec(isBareIpv6 ? `[${authority}]` : authority) ?? [];
   return `http://${name || "127.0.0.1"}:${port ?? 11434}/${path.join("/")}`;
+}
+
+/** The server reads the same variable, where it often says "listen everywhere". */
+function connectable(url: string): string {
+  return url.replace(/\/\/0\.0\.0\.0(?=[:/]|$)/, "//127.0.0.1").replace("//[::]", "//[::1]");
 }
 
 /** Empty for a bare host. */

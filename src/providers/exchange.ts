@@ -11,6 +11,7 @@ import { Fault } from "./fault.ts";
 import { echoSource, fitHistory } from "./history.ts";
 import type { KeySource } from "./key.ts";
 import { receive } from "./receive.ts";
+import { send } from "./send.ts";
 import type { Target } from "./target.ts";
 import type { Wire } from "./wire.ts";
 
@@ -46,7 +47,7 @@ export async function exchange(connection: Connection, request: ModelRequest, ca
   const scope = openScope(call.signal);
   const watch = watchSilence(scope, draft, connection.idleTimeoutMs);
   try {
-    const response = await runtime.host.net.request({
+    const response = await send(runtime.host, target.baseUrl.origin, {
       url,
       method: "POST",
       headers,

@@ -16,10 +16,15 @@ const REJECTED = [400, 404, 413, 422];
 const RETRIED = [408, 409, 429];
 const RETRY_HINT = "Try again, or set retry.max_retries or fallback_models.";
 
-/** Models differ in the parameters that they take, and each API has its own name for them. */
-const PARAMS: [RegExp, string][] = [
-  [/temperature/i, "params.temperature"],
-  [/effort|thinking.?(level|budget)/i, "params.reasoning_effort"],
+/** By what a rejection mentions. Models differ in the parameters that they take, and APIs in their names. */
+const REMEDIES: [RegExp, string][] = [
+  [
+    /prompt is too long|input is too long|context.(length|window|limit|size)/i,
+    "Send less, or use a model with a larger context.",
+  ],
+  [/temperature/i, "Change or remove params.temperature."],
+  [/effort|thinking.?(level|budget)/i, "Change or remove params.reasoning_effort."],
+  [/max_?(completion_|output_?)?tokens/i, "Set params.max_tokens to what this model allows."],
 ];
 
 const NETWORK_REASONS: Record<string, string> = {
@@ -78,8 +83,8 @@ function refused(
   const advice = headers["x-should-retry"];
   const mayPass = advice === "true" || (advice !== "false" && (status >= 500 || RETRIED.includes(status)));
   const retryable = mayPass && !isQuota && ![400, 401, 403].includes(status);
-  const param = isRejected && PARAMS.find(([mention]) => mention.test(text))?.[1];
-  const fix = param ? `Change or remove ${param}.` : fixFor(isBadKey ? 401 : status, isQuota, wait, connection);
+  const remedy = isRejected && REMEDIES.find(([mention]) => mention.test(text))?.[1];
+  const fix = remedy || fixFor(isBadKey ? 401 : status, isQuota, wait, connection);
   const message = `${sentence(opening, text)} ${fix}`;
   const details = { status: report.status, retryable, retryAfterMs: wait, detail: text };
   return new ProviderError(isRejected ? "request" : "provider", message, details);

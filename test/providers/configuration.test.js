@@ -77,6 +77,8 @@ test("OLLAMA_HOST is read as Ollama reads it", async () => {
   const cases = {
     "h.test": "http://h.test:11434",
     "h.test:99/sub": "http://h.test:99/sub",
+    "0.0.0.0": "http://127.0.0.1:11434",
+    "http://[::]:99": "http://[::1]:99",
     ":99": "http://127.0.0.1:99",
     "[::1]": "http://[::1]:11434",
     "[::1]:99": "http://[::1]:99",

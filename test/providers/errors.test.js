@@ -130,6 +130,8 @@ test("an error inside a stream counts as the status that it stands for", async (
 test("a rejected parameter is named as the agent file names it", async () => {
   const fixFor = async (message) => (await errorFor({ status: 400, json: { error: { message } } })).message;
   assert.match(await fixFor("`temperature` is deprecated for this model"), /remove params\.temperature/);
+  assert.match(await fixFor("max_tokens: 16384 > 4096"), /Set params\.max_tokens/);
+  assert.match(await fixFor("input length and max_tokens exceed context limit"), /Send less/);
   assert.match(await fixFor("Unsupported value: 'reasoning.effort'"), /remove params\.reasoning_effort/);
 });
 

@@ -191,6 +191,27 @@ scenario("a complete stream that stays open, or is then reset, is still an answe
   }
 });
 
+scenario("a kept connection that has died costs no retry, but a new one that dies is a failure", async (world) => {
+  world.agent('tools = ["list_directory"]');
+  const call = say({ calls: [["list_directory", { path: "." }]] });
+  for (const [replies, expected] of [
+    [
+      [call, ENDINGS.reset, say(ANSWER)],
+      [0, 3],
+    ],
+    [
+      [call, ENDINGS.reset],
+      [3, 3],
+    ],
+    [[ENDINGS.reset], [3, 1]],
+  ]) {
+    world.requests.length = 0;
+    world.reply(...replies);
+    const { code, json } = await world.run(["--json"]);
+    assert.deepEqual([code, world.requests.length, json.retry_attempts], [...expected, 0]);
+  }
+});
+
 scenario("a redirect is not followed, so the key stays where it was sent", async (world) => {
   let visits = 0;
   const elsewhere = await world.serve((_, response) => response.end(String(++visits)));

@@ -12,7 +12,7 @@ import { CANARY, needs, onPath, scenario } from "../support/world.js";
 import { ask } from "./in-process.js";
 
 const NEEDS_OPENSSL = needs("openssl", onPath("openssl"));
-const PASSWORD = `${CANARY}p@ss`;
+const PASSWORD = `${CANARY}p@ss%`;
 const TWO_TURNS = [say({ calls: [["list_directory", { path: "." }]] }), say({ text: "through" })];
 
 async function listen(world, server) {
@@ -78,7 +78,7 @@ async function startProxy(world, tlsPort) {
     socket.pipe(net.connect(tlsPort, "127.0.0.1").on("error", () => {})).pipe(socket);
   });
   const address = `127.0.0.1:${await listen(world, server)}`;
-  return { seen, address, url: `http://me:${encodeURIComponent(PASSWORD)}@${address}` };
+  return { seen, address, url: `http://me:${PASSWORD.replace("@", "%40")}@${address}` };
 }
 
 scenario("plain HTTP goes through the proxy, in either letter case", async (world) => {
