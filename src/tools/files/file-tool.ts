@@ -74,6 +74,7 @@ export function plainFileAt(host: Host, path: string): FileInfo {
 export function save({ host, agent, artifacts }: Run, path: string, bytes: Uint8Array): void {
   // Replacing a file needs only a writable folder, so the system would not stop this.
   if (host.fs.stat(path) && !(plainFileAt(host, path).mode & 0o222)) throw new Error("the file is read-only");
+  if (host.fs.stat(host.path.dirname(path))?.kind === "file") throw new Error("part of the path is not a folder");
   replaceFile(host, path, bytes);
   if (artifacts && isWithin(host, artifacts.folder, path)) {
     artifacts.credit(host.path.relative(artifacts.folder, path), agent.spec.name);
