@@ -14,10 +14,10 @@ interface Change {
   readonly added: string[];
 }
 
-/** The lines that differ, each after `-` or `+`, or nothing. Line ends and a final newline are an editor's choice. */
+/** The lines that differ, each after `-` or `+`, or nothing. Line ends and blanks at the end are an editor's choice. */
 export function difference(recorded: string, now: string, isSame: IsSame): string {
   if (recorded === now) return "";
-  const linesOf = (text: string): string[] => (text ? withUnixLineEnds(text).replace(/\n$/, "").split("\n") : []);
+  const linesOf = (text: string): string[] => (text ? withUnixLineEnds(text).trimEnd().split("\n") : []);
   const changes = changesBetween(linesOf(recorded), linesOf(now), isSame);
   const total = changes.reduce((sum, { removed, added }) => sum + removed.length + added.length, 0);
   const shown = changes.flatMap(describe).slice(0, MAX_SHOWN_LINES);

@@ -27,7 +27,8 @@ export function readRecording(host: Host, file: string, renew: string): Recordin
   const parsed = v.safeParse(recordingSchema, data, { abortEarly: true });
   if (parsed.success) return parsed.output;
   const [issue] = parsed.issues;
-  throw unusable(`${file}: the recording is damaged at ${v.getDotPath(issue)} (${abbreviate(issue.message, 120)})`);
+  const problem = issue.expected === "never" ? "unknown key" : abbreviate(issue.message, 120);
+  throw unusable(`${file}: the recording is damaged at ${v.getDotPath(issue)} (${problem})`);
 }
 
 /** Refuses, before a run is paid for, a place that a recording must not replace. */

@@ -27,7 +27,7 @@ scenario("tests are recorded beside the agent, and then need no provider", async
   assert.equal(userOf(world.requests[0]), "Hi you\n\none {{who}}\ntwo\n");
   const log = world.read("data/axe/runs/current.jsonl");
   assert.equal(log.trim().split("\n").length, 2);
-  world.write(`${FOLDER}/in.txt`, "\ufeffone {{who}}\r\ntwo");
+  world.write(`${FOLDER}/in.txt`, "\ufeffone {{who}}\r\ntwo\r\n\r\n");
   const { stdout, stderr } = await axeTest(world, 0, [], { env: { OPENAI_API_KEY: "" } });
   assert.deepEqual([stdout, stderr], ["ok    a: t\nok    b: t\n\n2 passed, 0 failed\n", ""]);
   assert.equal(world.requests.length, 2);

@@ -31,7 +31,7 @@ scenario("a word deep in a long line, or a space, can be seen", async (world) =>
   await record(world, [], { stdin: line("before") });
   const stderr = await assertDiffers(replay(world, [], { stdin: line("after") }), " before ipsum", " after ipsum");
   assert.ok(stderr.length < 600);
-  await assertDiffers(replay(world, [], { stdin: `${line("before")} ` }), '- "end"\n  + "end "');
+  await assertDiffers(replay(world, [], { stdin: line("before").replace("end", " end") }), '- "end"\n  + " end"');
 });
 
 scenario("two long texts with nothing in common give a short message", async (world) => {

@@ -52,7 +52,7 @@ scenario("a damaged recording is refused with its place and the fix, and left as
     ['{"axe_recording":2}', /format version 2.*Upgrade axe/],
     ['{"axe_recording":1,"runs":[]}', /damaged at runs .*at least one run/],
     [VERSION_1.replace('"input_tokens": 10', '"input_tokens": "10"'), /at runs\.0\.turns\.0\.reply\.input_tokens/],
-    [VERSION_1.replace('"result"', '"reslt"'), /at runs\.0\.turns\.0\.reply\.calls\.0\.reslt/],
+    [VERSION_1.replace('"result"', '"reslt"'), /at runs\.0\.turns\.0\.reply\.calls\.0\.reslt \(unknown key\)/],
     [VERSION_1.replace('"/0.1"', '"/0.7"'), /b now runs where the recording has no run/],
     [Buffer.from(`\ufeff${VERSION_1}`, "utf16le"), /not UTF-8/],
   ]) {
