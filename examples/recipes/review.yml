@@ -61,5 +61,5 @@ jobs:
         # Indented, it shows in the summary as plain text, with no links or images.
         run: |
           node dist/bundle/cli.cjs run examples/code-reviewer/code-reviewer.toml \
-            --no-local --strict --max-tokens 100000 --max-cost 1 <"$RUNNER_TEMP/pr.diff" |
+            --no-local --strict --max-tokens 100000 <"$RUNNER_TEMP/pr.diff" |
             tr -d '\r' | sed 's/^/    /' >>"$GITHUB_STEP_SUMMARY"
