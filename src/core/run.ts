@@ -12,8 +12,6 @@ export interface Runtime {
   readonly host: Host;
   readonly settings: Settings;
   readonly secrets: Secrets;
-  /** Nothing will show or store a cost, so prices are looked up only to keep a cap. */
-  readonly ignoresCost?: boolean;
 }
 
 /** One agent's run, as providers, tools and memory see it. */

@@ -12,7 +12,7 @@ export async function withCost(model: Model, modelId: string, run: Run): Promise
     return { ...reply, cost: tariff && costOf(tariff, reply.usage) };
   };
   if (run.ledger.dollarsLeft < Infinity) return (await import("./cap.ts")).withCap(priced, modelId, run);
-  return run.ignoresCost ? model : priced;
+  return priced;
 }
 
 /** Throws if a model of the tree would run under a dollar cap, its own or a wider one, with no way to know its price. */

@@ -82,13 +82,12 @@ scenario("a reply without token counts has no cost, rather than a cost of 0", as
 });
 
 scenario("the cost reaches --verbose, --events and the run log", async (world) => {
-  const file = price(world, "openai/m");
+  price(world, "openai/m");
   world.agent('tools = ["list_directory"]');
   world.script = (_, index) => ({ ...(index % 2 ? { text: "ok" } : LIST), usage: [1000, 100] });
   assert.equal((await world.run()).stderr, "");
   assert.match((await world.axe(["runs", "--json"])).stdout, /"cost":0\.006\b/);
 
-  fs.appendFileSync(file, "[log]\nenabled = false");
   assert.deepEqual((await world.run(["-v"])).stderr.match(/\$[\d.]+/g), ["$0.00300", "$0.00600"]);
   assert.deepEqual((await world.run(["--events"])).stdout.match(/(?<=cost":)[\d.]+/g), ["0.003", "0.006", "0.006"]);
 });
@@ -96,7 +95,7 @@ scenario("the cost reaches --verbose, --events and the run log", async (world) =
 const withScript = needs("util-linux's script", process.platform === "linux" && onPath("script"));
 
 scenario("the status line shows the cost so far", withScript, async (world) => {
-  fs.appendFileSync(price(world, "openai/m"), "[log]\nenabled = false");
+  price(world, "openai/m");
   world.agent('tools = ["list_directory"]');
   const line = `stty cols 100; ${AXE.map((word) => `'${word}'`).join(" ")} run a -p go`;
   const run = world.spawn(["script", "-qec", line, "/dev/null"], { env: { TERM: "xterm" }, stdin: null });
@@ -107,16 +106,13 @@ scenario("the status line shows the cost so far", withScript, async (world) => {
   await run;
 });
 
-scenario("the npm build loads one provider's prices, and none if nobody sees the cost", async (world) => {
+scenario("the npm build loads one provider's prices and no more", async (world) => {
   const report = "process.on('exit', () => console.error(Object.keys(require.cache).join('\\n')))";
   const node = [process.execPath, "-r", world.write("loaded.cjs", report), path.join(ROOT, "dist/bundle/cli.cjs")];
-  const loaded = async (...flags) =>
-    (await world.spawn([...node, "run", "a", ...flags])).stderr.match(/\w+(?=\.generated-)|(?<=[/\\])cap(?=-)/g);
+  const loaded = async () =>
+    (await world.spawn([...node, "run", "a"])).stderr.match(/\w+(?=\.generated-)|(?<=[/\\])cap(?=-)/g);
   world.agent("", { model: LISTED.model });
   assert.deepEqual(await loaded(), ["openai"]);
-  world.write("config/axe/config.toml", "[log]\nenabled = false");
-  assert.equal(await loaded(), null);
-  assert.deepEqual(await loaded("--json"), ["openai"]);
 });
 
 scenario("a price that is missing, negative or not a number is a config error", async (world) => {
