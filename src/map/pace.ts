@@ -1,4 +1,5 @@
 import { sleep } from "../core/abort.ts";
+import type { Agent } from "../core/agent.ts";
 import type { Model } from "../core/model.ts";
 import type { Run } from "../core/run.ts";
 import type { Host } from "../host/host.ts";
@@ -17,6 +18,7 @@ interface Pause {
  */
 export class Pace {
   readonly #host: Host;
+  readonly #models: readonly string[];
   readonly #most: number;
   readonly #pauses = new Map<string, Pause>();
   #width: number;
@@ -24,8 +26,9 @@ export class Pace {
   #halvings = 0;
   #halvingsInARow = 0;
 
-  constructor(host: Host, jobs: number) {
+  constructor(host: Host, { spec }: Agent, jobs: number) {
     this.#host = host;
+    this.#models = [spec.model, ...spec.fallback_models];
     this.#most = jobs;
     this.#width = jobs;
   }
@@ -35,11 +38,10 @@ export class Pace {
     return Math.floor(this.#width);
   }
 
-  /** Until no model is paused. An item that started sooner would spend its own timeout on waiting. */
+  /** Above 0 while all the agent's models are paused. An item that started now would spend its timeout waiting. */
   get pauseMs(): number {
-    let longest = 0;
-    for (const { until } of this.#pauses.values()) longest = Math.max(longest, until - this.#host.now());
-    return longest;
+    if (this.#pauses.size === 0) return 0;
+    return Math.min(...this.#models.map((id) => this.#pauses.get(id)?.until ?? 0)) - this.#host.now();
   }
 
   readonly wrap: AttemptWrapper = (model, run, modelId): Model => {
@@ -85,6 +87,7 @@ export class Pace {
     const ms = cause.retryAfterMs ?? backoffMs(run.agent.spec.retry, Math.max(1, this.#halvingsInARow), 0);
     const until = Math.max(this.#host.now() + ms, this.#pauses.get(modelId)?.until ?? 0);
     this.#pauses.set(modelId, { until, cause });
-    if (until >= run.deadline) run.warn(`${modelId} asks for a pause that is longer than a run may take. map waits.`);
+    const minutes = Math.round(this.pauseMs / 60_000);
+    if (minutes > 1) run.warn(`${modelId} is rate limited, so the batch waits for ${minutes} minutes.`);
   }
 }

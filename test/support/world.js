@@ -175,7 +175,9 @@ export class World {
 
   /** Runs a line of shell with `axe` on its PATH. */
   sh(line, options = {}) {
-    this.write("bin/axe", `#!/bin/sh\nexec ${AXE.map((word) => `'${word}'`).join(" ")} "$@"\n`, 0o755);
+    const launcher = `#!/bin/sh\nexec ${AXE.map((word) => `'${word}'`).join(" ")} "$@"\n`;
+    // Writing it again would fail a line that is starting it.
+    if (!this.exists("bin/axe")) this.write("bin/axe", launcher, 0o755);
     const env = { PATH: `${this.path("bin")}:${this.env.PATH}`, ...options.env };
     return this.spawn(["bash", "--norc", "-c", line], { ...options, env });
   }

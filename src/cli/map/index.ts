@@ -24,7 +24,7 @@ export async function map(cli: Cli, args: Arguments): Promise<number> {
   const intake = openScope(cli.signal);
   const input = openInput(cli, intake.signal);
   const tally = new Tally(new Ledger(options.budget));
-  const pace = new Pace(cli.host, options.jobs);
+  const pace = new Pace(cli.host, agent, options.jobs);
   const file = await openOutput(cli, options, tally);
   const sink = file ? toFile(cli, file) : toStdout(cli, options.shard);
   const bar = cli.canShowStatus ? openProgressBar(cli, input, tally, pace) : undefined;
@@ -52,10 +52,11 @@ export async function map(cli: Cli, args: Arguments): Promise<number> {
   file?.close();
 
   cli.signal.throwIfAborted();
+  if (fault) throw fault;
   const failure = tally.failure(file ? " Add --retry-failed to run them again." : "");
   if (failure) cli.report(failure);
-  const stop = fault ?? tally.overrun();
-  if (stop) throw stop;
+  const overrun = tally.overrun();
+  if (overrun) throw overrun;
   return failure ? 1 : 0;
 }
 
