@@ -1,5 +1,7 @@
 import { AxeError, EXIT_CODES, type FailureKind } from "../core/errors.ts";
 
+export const RETRY_HINT = "Try again, or set retry.max_retries or fallback_models.";
+
 interface Details {
   readonly status?: number;
   readonly retryable?: boolean;
@@ -33,4 +35,9 @@ export class ProviderError extends AxeError {
 /** The provider is at fault rather than the request, so another one may do better. */
 export function isOutage(error: unknown): error is AxeError {
   return error instanceof AxeError && EXIT_CODES[error.kind] === EXIT_CODES.provider;
+}
+
+/** For a failure that axe is already dealing with. */
+export function withoutRetryHint({ message }: AxeError): string {
+  return message.replace(` ${RETRY_HINT}`, "");
 }

@@ -2,7 +2,7 @@ import { codeOf, messageOf } from "../core/errors.ts";
 import { tryParseJson } from "../core/json.ts";
 import { abbreviate } from "../core/text.ts";
 import { secretsInHeader, secretsInUrl, variablePrefix } from "./credentials.ts";
-import { ProviderError } from "./error.ts";
+import { ProviderError, RETRY_HINT } from "./error.ts";
 import { type Report, readErrorBody, readErrorValue, retryAfterMs } from "./error-body.ts";
 import type { Connection } from "./exchange.ts";
 import { Fault } from "./fault.ts";
@@ -14,7 +14,6 @@ interface Sent {
 
 const REJECTED = [400, 404, 413, 422];
 const RETRIED = [408, 409, 429];
-const RETRY_HINT = "Try again, or set retry.max_retries or fallback_models.";
 
 /** By what a rejection mentions. Models differ in the parameters that they take, and APIs in their names. */
 const REMEDIES: [RegExp, string][] = [

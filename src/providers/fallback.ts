@@ -1,7 +1,7 @@
 import { AxeError } from "../core/errors.ts";
 import type { Warn } from "../core/events.ts";
 import type { Model } from "../core/model.ts";
-import { isOutage } from "./error.ts";
+import { isOutage, withoutRetryHint } from "./error.ts";
 import { watchCall } from "./retry.ts";
 
 /** Moves to the next model when a provider fails, and stays there, so that a dead one costs time only once. */
@@ -16,7 +16,7 @@ export function withFallback(candidates: { id: string; model: Model }[], warn: W
         return await candidate.model(request, call);
       } catch (error) {
         if (!next || !isOutage(error) || isFinal()) throw error;
-        warn(`${candidate.id} failed, so ${next.id} takes over: ${error.message}`);
+        warn(`${candidate.id} failed, so ${next.id} takes over: ${withoutRetryHint(error)}`);
         current = Math.max(current, index + 1);
       }
     }

@@ -2,7 +2,7 @@ import type { AgentSpec } from "../config/agent-schema.ts";
 import { sleep } from "../core/abort.ts";
 import type { Model, ModelCall } from "../core/model.ts";
 import type { Run } from "../core/run.ts";
-import { ProviderError } from "./error.ts";
+import { ProviderError, withoutRetryHint } from "./error.ts";
 
 type Policy = AgentSpec["retry"];
 
@@ -20,7 +20,7 @@ export function withRetry(model: Model, run: Run): Model {
         const delay = Math.max(error.retryAfterMs ?? 0, backoffMs(policy, attempt, Math.random()));
         // Waiting would only swap this error for a timeout, and leave a fallback model no time.
         if (run.host.now() + delay >= run.deadline) throw error;
-        run.emit({ type: "retry", attempt, delay_ms: delay, reason: error.message });
+        run.emit({ type: "retry", attempt, delay_ms: delay, reason: withoutRetryHint(error) });
         await sleep(delay, call.signal);
       }
     }

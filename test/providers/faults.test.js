@@ -154,6 +154,7 @@ describe("the fault matrix", { concurrency: 4 }, () => {
       world.reply(...others.flatMap(() => [say(signed), failure(503)]), say(ANSWER));
       const { code, stdout, stderr } = await world.run([], { env: AWS_ENV });
       assert.deepEqual([code, stdout, stderr.match(/takes over/g).length], [0, ANSWER.text, 5]);
+      assert.doesNotMatch(stderr, /Try again/);
 
       const takeovers = world.requests.filter((_, index) => index % 2 === 0);
       assert.deepEqual(takeovers.map(wireOf), [wire, ...others]);
