@@ -33,20 +33,13 @@ export async function connectProvider(
   const { wire } = await WIRES[target.api]();
 
   const connection: Connection = { runtime, target, wire, key, sign, proxy, idleTimeoutMs };
-  const plain = await modelOn(connection);
+  const once: Model = (request, call) => exchange(connection, request, call);
+  const isOllama = target.provider === "ollama" || target.api === "ollama";
+  const plain = isOllama ? (await import("./ollama/index.ts")).guardOllama(once, connection) : once;
   let formatted: Model | undefined;
   return async (request, call) => {
     if (!request.format) return plain(request, call);
     formatted ??= (await import("./format.ts")).withFormat(plain, target);
     return formatted(request, call);
   };
-}
-
-async function modelOn(connection: Connection): Promise<Model> {
-  const { target, wire } = connection;
-  const once: Model = (request, call) => exchange(connection, request, call);
-  if (target.provider !== "ollama" || target.api === "ollama") return wire.wrap?.(once, target) ?? once;
-  const native: Connection = { ...connection, target: { ...target, api: "ollama" }, ...(await WIRES.ollama()) };
-  const { withContextCheck } = await import("./wires/ollama-context.ts");
-  return withContextCheck(once, (request, call) => exchange(native, request, call), target);
 }

@@ -1,4 +1,4 @@
-import type { Model, ModelRequest } from "../core/model.ts";
+import type { ModelRequest } from "../core/model.ts";
 import type { Draft } from "./draft.ts";
 import type { Target } from "./target.ts";
 
@@ -13,8 +13,6 @@ export interface Wire {
   body(request: ModelRequest, target: Target): object;
   framing(): Promise<Framing>;
   read(draft: Draft): Reader;
-  /** For an API that needs more than one exchange per request. */
-  wrap?(model: Model, target: Target): Model;
 }
 
 /**

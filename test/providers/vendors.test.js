@@ -55,7 +55,8 @@ scenario("the requests of a run that uses everything have the vendors' types, an
     const attach = files.slice(0, wire === "ollama" ? 1 : 2).flatMap((file) => ["--attach", file]);
     for (const stream of [false, true]) {
       world.agent(AGENT, { model });
-      world.reply(say(CALL), say({ text: "prose" }), say({ text: '{"n":1}' }));
+      const asked = wire === "ollama" ? [{ json: { capabilities: ["vision"] } }] : [];
+      world.reply(...asked, say(CALL), say({ text: "prose" }), say({ text: '{"n":1}' }));
       const { stdout, stderr } = await world.run([`--stream=${stream}`, ...attach], { env: AWS_ENV });
       assert.equal(stdout, '{"n":1}', stderr);
       assert.ok(world.last.raw.includes(PNG.toString("base64")));
@@ -63,7 +64,7 @@ scenario("the requests of a run that uses everything have the vendors' types, an
     }
   }
 
-  const lines = world.requests.map((request) => `(${request.raw}) satisfies ${wireOf(request)};`);
+  const lines = world.requests.filter(wireOf).map((request) => `(${request.raw}) satisfies ${wireOf(request)};`);
   const misspelt = '// @ts-expect-error\n({ model: "m", messages: [], max_token: 1 }) satisfies chat;';
   world.write("work/requests.ts", [TYPES, ...lines, misspelt].join("\n"));
   fs.symlinkSync(path.join(ROOT, "node_modules"), world.path("work/node_modules"));

@@ -4,6 +4,7 @@ import { scenario } from "../support/world.js";
 import { HELLO, MODEL, NEEDS_OLLAMA, startOllama } from "./server.js";
 
 const CONTEXT_TOKENS = 4096;
+const PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 
 describe("a real Ollama", NEEDS_OLLAMA, () => {
   let ollama;
@@ -53,6 +54,12 @@ describe("a real Ollama", NEEDS_OLLAMA, () => {
       const { code, stdout } = await world.run();
       // Its Anthropic endpoint ignores formats, and this model follows no instruction. The answer must not pass for JSON.
       assert.deepEqual([code, stdout], api === "anthropic" ? [5, ""] : [0, '{"ok":true}']);
+    });
+
+    scenario(`${api}: an image for a model that would ignore it is refused`, async (world) => {
+      prepare(world, "", { api });
+      const { code, stderr } = await world.run(["--attach", world.write("a.png", Buffer.from(PNG, "base64"))]);
+      assert.deepEqual([code, stderr.includes("ollama/scripted cannot see a.png")], [1, true], stderr);
     });
 
     scenario(`${api}: a prompt larger than the context`, async (world) => {

@@ -1,38 +1,26 @@
 import type { ChatRequest, ChatResponse, Message as OllamaMessage, Tool, ToolCall } from "ollama";
 import type { Media, Message } from "../../core/message.ts";
-import type { Model, ModelRequest, Stop } from "../../core/model.ts";
+import type { ModelRequest, Stop } from "../../core/model.ts";
 import type { Draft } from "../draft.ts";
-import { ProviderError } from "../error.ts";
 import { Fragments } from "../fragments.ts";
 import type { Target } from "../target.ts";
 import { bearer, type Reader, type Wire } from "../wire.ts";
-import { withRoomyContext } from "./ollama-context.ts";
 
 /** Ollama's own API, the only one of its four that can set the context size. */
 export const wire: Wire = {
   media: /^image\/(png|jpeg|webp)$/,
-  path: (base) => `${base.replace(/\/(api|v1)$/, "")}/api/chat`,
+  path: (base) => ollamaPath(base, "chat"),
   headers: bearer,
   body,
   framing: async () => (await import("../framing/lines.ts")).splitLines,
   read,
-  wrap: (model, target) => withRoomyContext(withOptionalThinking(model), target),
 };
 
 const STOPS: Record<string, Stop> = { length: "length" };
 
-/** A local fallback shares the first model's params, and must not fail over an effort that it cannot make. */
-function withOptionalThinking(model: Model): Model {
-  let canThink = true;
-  return async (request, call) => {
-    try {
-      if (canThink) return await model(request, call);
-    } catch (error) {
-      if (!(error instanceof ProviderError && error.detail.includes("does not support thinking"))) throw error;
-      canThink = false;
-    }
-    return model({ ...request, reasoningEffort: undefined }, call);
-  };
+/** People give the address with or without the path of one of its APIs. */
+export function ollamaPath(base: string, endpoint: string): string {
+  return `${base.replace(/\/(api|v1)$/, "")}/api/${endpoint}`;
 }
 
 function body(request: ModelRequest, { model }: Target): ChatRequest & { truncate: false; shift: false } {
