@@ -9,7 +9,7 @@ import { assertValidRequest } from "./valid-request.js";
 
 const COUNTING_CALL = {
   text: "Let me count. ",
-  calls: [["edit_file", { path: "count", old_string: "runs:", new_string: "runs:I" }]],
+  calls: [["edit_file", { path: "count", old_string: "runs:", new_string: "runs:I" }, "a"]],
 };
 const ANSWER = { text: "The whole answer." };
 const NEEDS_LINUX = needs("Linux", process.platform === "linux");
@@ -42,15 +42,20 @@ function stagesOf(wire, stream, script) {
 
 function faultsOf(wire, stream, script) {
   const { type, stages } = stagesOf(wire, stream, script);
+  const whole = Buffer.concat(encodeReply(wire, stream, script).frames);
+  const boundaries = stages.filter((_, index) => index % 2 === 0);
   const reported = stream ? encodeEvent(wire, STREAM_ERRORS[wire]) : Buffer.from('{"error":{"message":"too busy"}}');
   return [
     ENDINGS.reset,
     ...[408, 429, 500, 502, 503, 529].map((status) => failure(status)),
     { status: 200, headers: { "content-type": "text/html" }, body: "<html><title>Log in</title>" },
     ...stages.flatMap((bytes) => Object.values(ENDINGS).map((ending) => partial(type, bytes, ending))),
-    ...stages
-      .filter((_, index) => index % 2 === 0)
-      .map((bytes) => partial(type, Buffer.concat([bytes, reported]), ENDINGS.end)),
+    // The rest of a good reply must not make up for these.
+    ...boundaries.flatMap((bytes) =>
+      [reported, GARBAGE].map((bad) =>
+        partial(type, Buffer.concat([bytes, bad, whole.subarray(bytes.length)]), ENDINGS.end),
+      ),
+    ),
   ];
 }
 
