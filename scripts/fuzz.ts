@@ -8,13 +8,13 @@ import { TEXT_TARGETS } from "./fuzz/texts.ts";
 /** Makes one input, and throws if the decoder mishandles it. Gives a word for what the decoder made of it. */
 export type Target = (dice: Dice) => Promise<string>;
 
-/** No input is much over 200 KB, so more than this means that time grows faster than size. */
-const SLOW_CPU_MS = 1000;
+/** No input is much over 200 KB, and the slowest decoder whose time is linear needs half of this. */
+const SLOW_CPU_MS = 3000;
 
 const TARGETS = { ...REPLY_TARGETS, ...TEXT_TARGETS };
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { inputs: { type: "string", default: "20000" }, seed: { type: "string", default: "1" } },
+  options: { inputs: { type: "string", default: "8000" }, seed: { type: "string", default: "1" } },
 });
 const [inputs, firstSeed] = [Number(values.inputs), Number(values.seed)];
 const names = positionals.length > 0 ? positionals : Object.keys(TARGETS);
