@@ -164,6 +164,8 @@ export interface Processes {
 export interface Codec {
   sha256(data: Data): Uint8Array;
   hmacSha256(key: Data, data: Data): Uint8Array;
+  /** Plain data as JSON in UTF-8. Half of a surrogate pair, which makes an API refuse a request, becomes U+FFFD. */
+  encodeJson(data: object): Uint8Array;
   toBase64(bytes: Uint8Array): string;
   fromBase64(text: string): Uint8Array;
   randomBytes(count: number): Uint8Array;

@@ -1,7 +1,7 @@
 import type { Model } from "../core/model.ts";
 import type { Runtime } from "../core/run.ts";
 import { proxyFor } from "../net/proxy.ts";
-import { type Connection, exchange } from "./exchange.ts";
+import { type Connection, modelOver } from "./exchange.ts";
 import { findKey } from "./key.ts";
 import { resolveTarget } from "./target.ts";
 import type { Api } from "./vendors.ts";
@@ -33,7 +33,7 @@ export async function connectProvider(
   const { wire } = await WIRES[target.api]();
 
   const connection: Connection = { runtime, target, wire, key, sign, proxy, idleTimeoutMs };
-  const once: Model = (request, call) => exchange(connection, request, call);
+  const once = modelOver(connection);
   const isOllama = target.provider === "ollama" || target.api === "ollama";
   const plain = isOllama ? (await import("./ollama/index.ts")).guardOllama(once, connection) : once;
   let formatted: Model | undefined;

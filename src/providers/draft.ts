@@ -21,6 +21,7 @@ export class Draft {
   #stopReason = "";
   #usage: Usage = NO_USAGE;
   #cost: number | undefined;
+  #shownPieces = 0;
   readonly #text: string[] = [];
   readonly #calls: ToolCall[] = [];
   readonly #onText: ((text: string) => void) | undefined;
@@ -32,7 +33,14 @@ export class Draft {
   addText(piece: string | null | undefined): void {
     if (!asText(piece) || !piece) return;
     this.#text.push(piece);
-    this.#onText?.(piece);
+  }
+
+  /** Passes on the text that is new. Pieces that arrived together go as one, since each costs a write. */
+  showText(): void {
+    if (this.#shownPieces === this.#text.length) return;
+    const from = this.#shownPieces;
+    this.#shownPieces = this.#text.length;
+    this.#onText?.(this.#text.slice(from).join(""));
   }
 
   /** `args` is an object or its JSON text. Gives the input that may be sent back. */

@@ -1,6 +1,6 @@
 import { openScope, type Scope } from "../core/abort.ts";
 import { AxeError } from "../core/errors.ts";
-import type { ModelCall, ModelRequest, Reply } from "../core/model.ts";
+import type { Model, ModelCall, ModelRequest, Reply } from "../core/model.ts";
 import type { Runtime } from "../core/run.ts";
 import type { ByteStream } from "../host/host.ts";
 import { VERSION } from "../version.ts";
@@ -8,7 +8,7 @@ import type { Signer } from "./aws/signer.ts";
 import { trimPath } from "./base-url.ts";
 import { Draft } from "./draft.ts";
 import { Fault } from "./fault.ts";
-import { echoSource, fitHistory } from "./history.ts";
+import { echoSource, historyFitter } from "./history.ts";
 import type { KeySource } from "./key.ts";
 import { receive } from "./receive.ts";
 import { send } from "./send.ts";
@@ -30,11 +30,16 @@ export interface Connection {
 const LINGER_MS = 1000;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
-/** One request and its reply. */
-export async function exchange(connection: Connection, request: ModelRequest, call: ModelCall): Promise<Reply> {
+/** Makes one request for each call. */
+export function modelOver(connection: Connection): Model {
+  const fitHistory = historyFitter(connection.target, connection.wire.media);
+  return async (request, call) => exchange(connection, { ...request, messages: fitHistory(request) }, call);
+}
+
+async function exchange(connection: Connection, request: ModelRequest, call: ModelCall): Promise<Reply> {
   const { runtime, target, wire, proxy } = connection;
   const url = urlOf(connection, request.stream);
-  const body = toJson(wire.body({ ...request, messages: fitHistory(request, target, wire.media) }, target));
+  const body = runtime.host.codec.encodeJson(wire.body(request, target));
   const headers = {
     "content-type": "application/json",
     "user-agent": `axe/${VERSION}`,
@@ -65,14 +70,6 @@ export async function exchange(connection: Connection, request: ModelRequest, ca
     watch.stop();
     scope.close();
   }
-}
-
-/** Half of a surrogate pair, which is all that `JSON.stringify` writes as `\ud...`, makes an API refuse the request. */
-function toJson(body: object): string {
-  const json = JSON.stringify(body);
-  return json.includes("\\ud")
-    ? json.replace(/(\\\\)|\\ud\w{3}/g, (_, backslash?: string) => backslash ?? "\ufffd")
-    : json;
 }
 
 function urlOf({ target: { baseUrl, model }, wire }: Connection, stream: boolean): string {

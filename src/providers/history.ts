@@ -8,14 +8,33 @@ import type { Target } from "./target.ts";
  * Makes a conversation valid for one provider, whichever providers wrote it. Afterwards every echo is this model's own,
  * call ids are legal and unique, no assistant turn is empty, and the wire can carry all media.
  */
-export function fitHistory({ messages, tools }: ModelRequest, target: Target, media: RegExp): Message[] {
+export function historyFitter(target: Target, media: RegExp): (request: ModelRequest) => Message[] {
+  let known: { hasTools: boolean; fit: FitMessage; given: Message[]; fitted: Message[] } | undefined;
+  return ({ messages, tools }) => {
+    const hasTools = tools.length > 0;
+    // A turn mostly just adds to the last one, and then only its new messages need the work.
+    if (known?.hasTools !== hasTools || known.given.some((message, position) => message !== messages[position])) {
+      known = { hasTools, fit: messageFitter(target, media, hasTools), given: [], fitted: [] };
+    }
+    for (const message of messages.slice(known.given.length)) {
+      known.fitted.push(...known.fit(message, known.given.length));
+      known.given.push(message);
+    }
+    return known.fitted.slice();
+  };
+}
+
+type FitMessage = (message: Message, position: number) => Message[];
+
+/** It must be given a conversation's messages in their order. */
+function messageFitter(target: Target, media: RegExp, hasTools: boolean): FitMessage {
   const source = echoSource(target);
   const usedIds = new Set<string>();
   let newIds = new Map<string, string>();
 
   function fitAssistant({ text, toolCalls, echo }: AssistantMessage, position: number): Message[] {
     // Most APIs refuse tool blocks in a request that offers no tools.
-    if (toolCalls.length > 0 && tools.length === 0) {
+    if (toolCalls.length > 0 && !hasTools) {
       const calls = toolCalls.map(({ name, input }) => `[Called ${name} with ${JSON.stringify(input)}]`);
       return [{ role: "assistant", text: [text, ...calls].join("\n").trim(), toolCalls: [] }];
     }
@@ -37,15 +56,15 @@ export function fitHistory({ messages, tools }: ModelRequest, target: Target, me
       ...withoutForeignMedia(result, media),
       callId: newIds.get(result.callId) ?? result.callId,
     }));
-    if (tools.length > 0) return { role: "tool", results };
+    if (hasTools) return { role: "tool", results };
     const text = results.map((result) => `[Result of ${result.name}]\n${result.text}`).join("\n\n");
     return { role: "user", text, media: results.flatMap((result) => result.media ?? []) };
   }
 
-  return messages.flatMap((message, position) => {
+  return (message, position) => {
     if (message.role === "assistant") return fitAssistant(message, position);
-    return message.role === "tool" ? fitResults(message) : checkAttachments(message, target, media);
-  });
+    return [message.role === "tool" ? fitResults(message) : checkAttachments(message, target, media)];
+  };
 }
 
 /** Signed reasoning is valid only for the model that wrote it. */

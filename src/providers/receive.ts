@@ -30,9 +30,14 @@ export async function receive(response: HttpResponse, wire: Wire, askedToStream:
   // Some servers stream when they were not asked to, and some ignore the request to.
   const type = headers["content-type"] ?? "";
   const isStream = /event-?stream|ndjson/i.test(type) || (askedToStream && !/json|html/i.test(type));
-  if (isStream) await readStream(body, await wire.framing(), reader, draft);
-  else await readWhole(body, reader, draft);
-  guarded("", () => reader.finish?.());
+  try {
+    if (isStream) await readStream(body, await wire.framing(), reader, draft);
+    else await readWhole(body, reader, draft);
+    guarded("", () => reader.finish?.());
+  } finally {
+    // What is shown before a fault must not depend on how the network split the stream.
+    draft.showText();
+  }
 }
 
 async function readWhole(body: ByteStream, reader: Reader, draft: Draft): Promise<void> {
@@ -56,6 +61,7 @@ async function readStream(body: ByteStream, framing: Framing, reader: Reader, dr
       size += chunk.length;
       if (size > MAX_REPLY_BYTES) throw new Fault({ type: "too_large" });
       events.push(chunk);
+      draft.showText();
     }
     events.end();
   } catch (error) {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import crypto from "node:crypto";
 import zlib from "node:zlib";
+import fc from "fast-check";
 import { contract } from "./support/contract.js";
 
 contract("hashes, random bytes and base64", async ({ call }) => {
@@ -22,6 +23,25 @@ contract("hashes, random bytes and base64", async ({ call }) => {
   );
   assert.equal(found.random[0].length, 24);
   assert.notEqual(found.random[0], found.random[1]);
+});
+
+contract("data is encoded as JSON.stringify writes it, but for half of a surrogate pair", async ({ world, call }) => {
+  const unit = fc.oneof(fc.nat(0x100), fc.nat(0xffff), fc.integer({ min: 0xd7ff, max: 0xe000 }));
+  const stringUnit = unit.map((code) => String.fromCharCode(code));
+  const samples = fc.sample(fc.jsonValue({ stringUnit }), { seed: 1, numRuns: 2000 });
+  world.write("work/samples.json", JSON.stringify(samples));
+  const found = await call(async ({ host: { codec, fs }, failureOf }) => {
+    fs.write("copy.json", codec.encodeJson(JSON.parse(new TextDecoder().decode(fs.read("samples.json")))));
+    const odd = { a: undefined, b: [undefined, () => {}, NaN, -0, 1e21], c: () => {}, 7: new Date(0), d: undefined };
+    const endless = Array.from({ length: 100_000 }).reduce((inner) => [inner], 1);
+    return [new TextDecoder().decode(codec.encodeJson(odd)), await failureOf(() => codec.encodeJson(endless))];
+  });
+  const withHalves = JSON.stringify(samples).replace(/\\(?:u(d...)|.)/g, (whole, half) =>
+    half ? String.fromCharCode(Number.parseInt(half, 16)) : whole,
+  );
+  assert.ok(!withHalves.isWellFormed());
+  assert.ok(world.read("work/copy.json") === withHalves.toWellFormed());
+  assert.deepEqual(found, ['{"7":"1970-01-01T00:00:00.000Z","b":[null,null,null,0,1e+21]}', "RangeError"]);
 });
 
 contract("decompression stops at the limit, keeps what was cut short, and refuses garbage", async ({ world, call }) => {

@@ -27,7 +27,7 @@ export const CHAT_BASE = { AXE_OPENAI_BASE_URL: "https://chat.test" };
 export function fakeRuntime({ env = {}, providers = {}, replies = [{ text: "ok" }] } = {}) {
   const requests = [];
   async function request(outgoing) {
-    const seen = { ...outgoing, raw: outgoing.body, body: JSON.parse(outgoing.body) };
+    const seen = { ...outgoing, raw: String(outgoing.body), body: JSON.parse(outgoing.body) };
     const next = replies[Math.min(requests.push(seen), replies.length) - 1];
     const reply = typeof next === "function" ? next(seen) : next;
     const { status = 200, headers, type = "application/json", json } = reply;

@@ -34,7 +34,7 @@ pub fn turn(call: impl FnOnce() -> Result<()>) {
         crash(thrown(error));
     }
     if let Err(error) = ctx.drain_jobs() {
-        fail(&error.to_string(), 1);
+        crash(error.into_value(&ctx).unwrap_or_else(thrown));
     }
     if let Some([_, reason]) = UNHANDLED.take().into_iter().next() {
         crash(reason.restore(&ctx).unwrap_or_else(thrown));

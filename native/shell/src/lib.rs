@@ -8,6 +8,7 @@ mod engine;
 mod event_loop;
 mod failure;
 mod files;
+mod json;
 mod net;
 #[cfg_attr(unix, path = "os/unix/mod.rs")]
 #[cfg_attr(windows, path = "os/windows/mod.rs")]
@@ -30,6 +31,7 @@ pub fn run(find: chunks::Finder) -> ! {
         children::export(&shell)?;
         codec::export(&shell)?;
         files::export(&shell)?;
+        json::export(&shell)?;
         net::export(&shell)?;
         system::export(&shell)?;
         terminal::export(&shell)?;

@@ -8,6 +8,7 @@ const { fromBase64 } = Uint8Array as unknown as { fromBase64(text: string): Uint
 export const codec: Codec = {
   sha256: shell.sha256,
   hmacSha256: shell.hmacSha256,
+  encodeJson: shell.encodeJson,
   toBase64: (bytes) => (bytes as WithBase64).toBase64(),
   fromBase64(text) {
     try {

@@ -87,6 +87,7 @@ interface Shell {
   randomBytes(count: number): Uint8Array;
   decompress(format: string, bytes: Uint8Array, limit: number): Uint8Array;
 
+  encodeJson(data: object): Uint8Array;
   encodeUtf8(text: string): Uint8Array;
   /** Undefined if the bytes are invalid. */
   decodeUtf8(bytes: Uint8Array, keepsBom: boolean): string | undefined;

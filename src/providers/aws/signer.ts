@@ -5,7 +5,7 @@ import { type AwsCredentials, findAwsCredentials } from "./credentials.ts";
 import { escapeSegment } from "./escape.ts";
 
 /** Gives the headers that prove who sent a POST. */
-export type Signer = (url: string, body: string, signal: AbortSignal) => Promise<Record<string, string>>;
+export type Signer = (url: string, body: Data, signal: AbortSignal) => Promise<Record<string, string>>;
 
 const ALGORITHM = "AWS4-HMAC-SHA256";
 
@@ -22,9 +22,9 @@ export async function openSigner(runtime: Runtime, region: string, signal: Abort
 function signV4(
   codec: Codec,
   { accessKeyId, secretAccessKey, sessionToken }: AwsCredentials,
-  { url, body, region, time }: { url: URL; body: string; region: string; time: number },
+  { url, body, region, time }: { url: URL; body: Data; region: string; time: number },
 ): Record<string, string> {
-  const hash = (text: string): string => toHex(codec.sha256(text));
+  const hash = (data: Data): string => toHex(codec.sha256(data));
   const stamp = new Date(time).toISOString().replace(/[-:]|\.\d+/g, "");
   const added = { "x-amz-date": stamp, ...(sessionToken && { "x-amz-security-token": sessionToken }) };
   // In alphabetical order.

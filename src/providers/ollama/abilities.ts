@@ -2,7 +2,7 @@ import type { ShowResponse } from "ollama";
 import { AxeError } from "../../core/errors.ts";
 import type { Model } from "../../core/model.ts";
 import { ProviderError } from "../error.ts";
-import { type Connection, exchange } from "../exchange.ts";
+import { type Connection, modelOver } from "../exchange.ts";
 import type { Wire } from "../wire.ts";
 import { ollamaPath } from "../wires/ollama.ts";
 
@@ -50,6 +50,6 @@ async function lacksVision(native: Connection, signal: AbortSignal): Promise<boo
   };
   const nothing = { system: "", messages: [], tools: [], stream: false, cache: false };
   // A server that does not answer this may still answer the real request, which explains any failure better.
-  await exchange({ ...native, wire }, nothing, { signal }).catch(() => {});
+  await modelOver({ ...native, wire })(nothing, { signal }).catch(() => {});
   return isLacking;
 }

@@ -1,5 +1,5 @@
 import type { Model } from "../../core/model.ts";
-import { type Connection, exchange } from "../exchange.ts";
+import { type Connection, modelOver } from "../exchange.ts";
 import { wire } from "../wires/ollama.ts";
 import { withOptionalThinking, withVisionCheck } from "./abilities.ts";
 import { withContextCheck, withRoomyContext } from "./context.ts";
@@ -11,6 +11,6 @@ export function guardOllama(model: Model, connection: Connection): Model {
   const fitted =
     target.api === "ollama"
       ? withRoomyContext(withOptionalThinking(model), target)
-      : withContextCheck(model, (request, call) => exchange(native, request, call), target);
+      : withContextCheck(model, modelOver(native), target);
   return withVisionCheck(fitted, native);
 }

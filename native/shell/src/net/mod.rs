@@ -27,6 +27,9 @@ use tokio_util::sync::CancellationToken;
 
 type Client = hyper_util::client::legacy::Client<Connector, Full<Bytes>>;
 
+/// The default is 100, which the cookies of some sites exceed.
+const MAX_HEADERS: usize = 512;
+
 pub fn export(shell: &Exports) -> Result<()> {
     let clients = RefCell::new(BTreeMap::<Route, Client>::new());
     shell.function("request", move |request: Object, route: Route| {
@@ -40,6 +43,7 @@ pub fn export(shell: &Exports) -> Result<()> {
 
 fn create_client(route: &Route) -> Client {
     hyper_util::client::legacy::Client::builder(TokioExecutor::new())
+        .http1_max_headers(MAX_HEADERS)
         .pool_timer(TokioTimer::new())
         .build(Connector::new(route.clone()))
 }
