@@ -6,9 +6,11 @@ import { test } from "node:test";
 import { EXIT_CODES } from "../../src/core/errors.ts";
 import { ROOT, scenario } from "../support/world.js";
 
-const PAGES = ["README.md", "examples/README.md", ...fs.readdirSync(`${ROOT}/docs`).map((name) => `docs/${name}`)].filter(
-  (page) => page.endsWith(".md"),
-);
+const PAGES = [
+  "README.md",
+  "examples/README.md",
+  ...fs.readdirSync(`${ROOT}/docs`).map((name) => `docs/${name}`),
+].filter((page) => page.endsWith(".md"));
 const read = (page) => fs.readFileSync(path.join(ROOT, page), "utf8");
 const prose = (page) => read(page).replace(/^(`{3,})[\s\S]*?^\1/gm, "");
 
@@ -17,12 +19,23 @@ test("the generated reference pages are current", () => {
 });
 
 test("every link leads to a file and a heading", () => {
-  const slug = (heading) => heading.toLowerCase().replace(/[^\w -]/g, "").trim().replaceAll(" ", "-");
+  const slug = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .trim()
+      .replaceAll(" ", "-");
   const broken = PAGES.flatMap((page) =>
     [...prose(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, file, anchor]) => {
       const target = file ? path.join(path.dirname(page), file) : page;
       if (!fs.existsSync(path.join(ROOT, target))) return `${page}: ${link}`;
-      return !anchor || prose(target).match(/^#+ .*/gm).map(slug).includes(anchor) ? [] : `${page}: ${link}`;
+      return !anchor ||
+        prose(target)
+          .match(/^#+ .*/gm)
+          .map(slug)
+          .includes(anchor)
+        ? []
+        : `${page}: ${link}`;
     }),
   );
   assert.deepEqual(broken, []);
