@@ -4,10 +4,12 @@ import { isObject, type JsonObject } from "../core/json.ts";
 import type { Message } from "../core/message.ts";
 
 const text = v.string();
-const media = v.optional(v.array(v.object({ mediaType: text, data: text, name: v.optional(text) })));
+export const mediaSchema = v.object({ mediaType: text, data: text, name: v.optional(text) });
+const media = v.optional(v.array(mediaSchema));
+export const outputSchema = v.object({ text, isError: v.optional(v.boolean()), media });
 const call = v.object({ id: text, name: text, input: v.custom<JsonObject>(isObject), malformed: v.optional(text) });
 const echo = v.object({ source: text, data: v.custom<Json>(() => true) });
-const result = v.object({ callId: text, name: text, text, isError: v.optional(v.boolean()), media });
+const result = v.object({ callId: text, name: text, ...outputSchema.entries });
 
 /** For a conversation that comes from a file or another program. */
 export const messageSchema: v.GenericSchema<Message> = v.variant("role", [

@@ -11,7 +11,8 @@ const TYPES = ["string", "number", "integer", "boolean", "null", "array", "objec
 
 /** Gives the check of an answer. It throws for a schema that is itself wrong, before anything is spent on it. */
 export function reviewerFor(agent: Agent, format: ResponseFormat): (answer: string) => Review {
-  const findProblem = format.type === "json_schema" ? compile(agent, format.schema) : requireObject;
+  const place = `${agent.file ?? agent.id}: params.response_format.schema`;
+  const findProblem = format.type === "json_schema" ? compileSchema(format.schema, place) : requireObject;
   return (written) => {
     const answer = withoutFence(written.trim());
     const value = tryParseJson(answer);
@@ -30,8 +31,8 @@ function requireObject(value: unknown): string | undefined {
   return isObject(value) ? undefined : "it is JSON, but not an object.";
 }
 
-function compile(agent: Agent, schema: Schema): (value: unknown) => string | undefined {
-  const lookup = indexSchema(agent, schema);
+export function compileSchema(schema: Schema, place: string): (value: unknown) => string | undefined {
+  const lookup = indexSchema(schema, place);
   const draft = draftOf(schema);
   return (value) => {
     try {
@@ -44,7 +45,7 @@ function compile(agent: Agent, schema: Schema): (value: unknown) => string | und
 }
 
 /** The validator would find these faults only when an answer reaches them, if at all. */
-function indexSchema(agent: Agent, schema: Schema): Record<string, Schema | boolean> {
+function indexSchema(schema: Schema, place: string): Record<string, Schema | boolean> {
   try {
     const lookup = dereference(schema);
     for (const part of Object.values(lookup)) {
@@ -58,7 +59,6 @@ function indexSchema(agent: Agent, schema: Schema): Record<string, Schema | bool
     }
     return lookup;
   } catch (error) {
-    const place = `${agent.file ?? agent.id}: params.response_format.schema`;
     throw new AxeError("config", `${place} is not a usable JSON Schema: ${messageOf(error)}. Correct it.`);
   }
 }
