@@ -3,6 +3,7 @@ import structuredClone from "@ungap/structured-clone";
 import { Headers } from "headers-polyfill";
 import { ReadableStream, TransformStream, WritableStream } from "web-streams-polyfill";
 import { crypto } from "./crypto.ts";
+import { Event, EventTarget, MessageEvent } from "./events.ts";
 import { Request, Response } from "./messages.ts";
 import { TextDecoderStream } from "./text-decoder-stream.ts";
 
@@ -11,6 +12,9 @@ const ignore = (): void => {};
 const console = { debug: ignore, info: ignore, log: ignore, warn: ignore, error: ignore };
 
 Object.assign(globalThis, {
+  Event,
+  EventTarget,
+  MessageEvent,
   Headers,
   Request,
   Response,
