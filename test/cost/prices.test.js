@@ -107,7 +107,8 @@ scenario("the status line shows the cost so far", withScript, async (world) => {
 });
 
 scenario("the npm build loads one provider's prices and no more", async (world) => {
-  const report = "process.on('exit', () => console.error(Object.keys(require.cache).join('\\n')))";
+  const report = `const fs = require("fs"), read = fs.readFileSync;
+    fs.readFileSync = (file, ...rest) => (console.error(file), read(file, ...rest));`;
   const node = [process.execPath, "-r", world.write("loaded.cjs", report), path.join(ROOT, "dist/bundle/cli.cjs")];
   const loaded = async () =>
     (await world.spawn([...node, "run", "a"])).stderr.match(/\w+(?=\.generated-)|(?<=[/\\])cap(?=-)/g);

@@ -76,10 +76,16 @@ function trustOf(env: Environment): SecureContext | undefined {
   if (!env.SSL_CERT_FILE && env.NODE_EXTRA_CA_CERTS === process.env.NODE_EXTRA_CA_CERTS) return undefined;
   const tls = builtin("node:tls");
   const files = [...new Set([env.SSL_CERT_FILE, env.NODE_EXTRA_CA_CERTS])];
-  const extra = (): string[] => files.flatMap(readIfPossible);
-  const context = contexts.get(env) ?? tls.createSecureContext({ ca: [...tls.rootCertificates, ...extra()] });
+  const roots = (): string[] => distinct([...tls.rootCertificates, ...files.flatMap(readIfPossible)]);
+  const context = contexts.get(env) ?? tls.createSecureContext({ ca: roots() });
   contexts.set(env, context);
   return context;
+}
+
+/** A system's bundle repeats most of Node's own, and OpenSSL takes a fifth of a millisecond to parse each. */
+function distinct(bundles: readonly string[]): string[] {
+  const certificates = bundles.flatMap((pem) => pem.match(/-----BEGIN [^-]+-----[^-]+-----END [^-]+-----/g) ?? []);
+  return [...new Map(certificates.map((pem) => [pem.replace(/\s/g, ""), pem])).values()];
 }
 
 /** A file that cannot be read is ignored, as OpenSSL ignores it. */

@@ -1,12 +1,15 @@
 import fs from "node:fs";
+import type { ByteStream } from "../host.ts";
 import type { Output, Terminal } from "../terminal.ts";
 import { builtin } from "./builtin.ts";
 import { exitOf, killAllGroups } from "./processes.ts";
 
+const CHUNK_BYTES = 64 * 1024;
+
 export function createNodeTerminal(): Terminal {
   return {
     args: process.argv.slice(2),
-    stdin: { isTerminal: () => isTerminal(0), read: () => process.stdin },
+    stdin: { isTerminal: () => isTerminal(0), read: () => (fs.fstatSync(0).isFile() ? readFile(0) : process.stdin) },
     stdout: output(1, () => process.stdout),
     stderr: output(2, () => process.stderr),
     onSignal(handler) {
@@ -23,6 +26,18 @@ export function createNodeTerminal(): Terminal {
 
 function isTerminal(descriptor: number): boolean {
   return fs.fstatSync(descriptor).isCharacterDevice() && builtin("node:tty").isatty(descriptor);
+}
+
+/** For a file, `process.stdin` would load a dozen modules and start a thread pool. */
+async function* readFile(descriptor: number): ByteStream {
+  for (;;) {
+    const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+    const count = fs.readSync(descriptor, chunk);
+    if (count === 0) return;
+    yield chunk.subarray(0, count);
+    // Lets timers and signals in.
+    if (count === CHUNK_BYTES) await new Promise(setImmediate);
+  }
 }
 
 /** The stream is opened at the first write, since most runs never write to stderr. */
