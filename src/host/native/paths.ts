@@ -10,8 +10,14 @@ export function createPaths(isWindows: boolean, cwd: () => string): Paths {
   const fold = (name = ""): string => (isWindows ? name.toLowerCase() : name);
   const rootOf = (path: string): string =>
     isWindows ? (WINDOWS_ROOT.exec(path)?.[0] ?? "") : path.startsWith("/") ? "/" : "";
-  const isAbsolute = (path: string): boolean => unify(rootOf(path)).includes(sep);
+  const isAbsolute = (path: string): boolean => (isWindows ? unify(rootOf(path)).includes(sep) : path[0] === "/");
   const deviceOf = (path: string): string => unify(rootOf(path)).replace(/\\$|^\/$/, "");
+
+  /** A POSIX path that is absolute and has nothing to tidy. Most are, and an interpreter parses slowly. */
+  function isTidy(path: string): boolean {
+    const ended = `${path}/`;
+    return !isWindows && path[0] === "/" && !ended.includes("//") && !ended.includes("/./") && !ended.includes("/../");
+  }
 
   function parse(path: string): { root: string; names: string[] } {
     const root = rootOf(path);
@@ -27,6 +33,8 @@ export function createPaths(isWindows: boolean, cwd: () => string): Paths {
   }
 
   function join(...parts: string[]): string {
+    const joined = parts.join(sep);
+    if (parts[0] && isTidy(joined)) return joined;
     const [first = "", ...rest] = parts.filter((part) => part !== "").map(unify);
     // Two separators at the start would turn the next names into a share.
     const path = rest.reduce((left, right) => (left === sep ? sep + trimStart(right) : left + sep + right), first);
@@ -51,18 +59,21 @@ export function createPaths(isWindows: boolean, cwd: () => string): Paths {
   }
 
   function locate(...parts: string[]): { root: string; names: string[] } {
+    if (parts.length === 1 && parts[0] && isTidy(parts[0])) return { root: sep, names: parts[0].slice(1).split(sep) };
     const needsCwd = isWindows || !parts.some(isAbsolute);
     return parse(parts.reduce(follow, needsCwd ? cwd() : sep));
   }
 
   function resolve(...parts: string[]): string {
+    const joined = parts.join(sep);
+    if (parts[0] && isTidy(joined)) return joined;
     const { root, names } = locate(...parts);
     return root + names.join(sep);
   }
 
   function relative(fromPath: string, toPath: string): string {
-    const from = locate(fromPath);
-    const to = locate(toPath);
+    if (toPath.startsWith(`${fromPath}/`) && fromPath && isTidy(toPath)) return toPath.slice(fromPath.length + 1);
+    const [from, to] = [locate(fromPath), locate(toPath)];
     if (fold(from.root) !== fold(to.root)) return to.root + to.names.join(sep);
     let shared = 0;
     while (shared < from.names.length && fold(from.names[shared]) === fold(to.names[shared])) shared++;
