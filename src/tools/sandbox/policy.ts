@@ -49,7 +49,8 @@ export function makePolicy(host: Host, agent: Agent, granted: readonly string[],
   for (const path of [...granted, scratch.temp, scratch.cache]) access.set(path, "write");
   access.set(followLinksIfPossible(host, configFile(host)), "none");
 
-  const programs = (host.env.PATH ?? "").split(host.path.delimiter).filter(host.path.isAbsolute);
+  const searched = (host.env.PATH ?? "").split(host.path.delimiter).filter(host.path.isAbsolute);
+  const programs = searched.map((folder) => host.path.resolve(folder));
   const skill = agent.skill?.folder ? [agent.skill.folder] : [];
   return {
     rules: Array.from(access, ([path, access]) => ({ path, access })).sort(outerFirst),
