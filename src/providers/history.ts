@@ -67,6 +67,18 @@ function messageFitter(target: Target, media: RegExp, hasTools: boolean): FitMes
   };
 }
 
+/** Every turn sends the whole conversation again. A fitted message keeps its identity, and so can keep its wire form. */
+export function oncePerMessage<Form, Context = void>(
+  convert: (message: Message, context: Context) => Form,
+): (message: Message, context: Context) => Form {
+  const forms = new WeakMap<Message, Form>();
+  return (message, context) => {
+    const form = forms.get(message) ?? convert(message, context);
+    forms.set(message, form);
+    return form;
+  };
+}
+
 /** Signed reasoning is valid only for the model that wrote it. */
 export function echoSource({ api, provider, model }: Target): string {
   return `${api}:${provider}/${model}`;

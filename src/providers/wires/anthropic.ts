@@ -11,7 +11,7 @@ import type { Media, Message } from "../../core/message.ts";
 import type { ModelRequest } from "../../core/model.ts";
 import { isBlank } from "../../core/text.ts";
 import { withEnding } from "../base-url.ts";
-import { alternate, isImage } from "../history.ts";
+import { alternate, isImage, oncePerMessage } from "../history.ts";
 import { fitsStrictMode } from "../strict-schema.ts";
 import type { Target } from "../target.ts";
 import { IMAGES_AND_PDF, serverSentEvents, type Wire } from "../wire.ts";
@@ -31,6 +31,9 @@ export const wire: Wire = {
 export const DEFAULT_MAX_TOKENS = 16384;
 const CACHED = { cache_control: { type: "ephemeral" } } as const;
 
+const withThinking = oncePerMessage((message) => toBlocks(message, true));
+const withoutThinking = oncePerMessage((message) => toBlocks(message, false));
+
 function body(request: ModelRequest, { model }: Target): MessageCreateParamsBase & { temperature?: number } {
   const { system, tools, cache } = request;
   // Thinking is signed over all that came before it, and a session's system prompt may have changed since.
@@ -39,7 +42,7 @@ function body(request: ModelRequest, { model }: Target): MessageCreateParamsBase
   const messages = alternate(
     request.messages.map((message, position) => ({
       role: message.role === "assistant" ? ("assistant" as const) : ("user" as const),
-      content: toBlocks(message, position > lastQuestion),
+      content: (position > lastQuestion ? withThinking : withoutThinking)(message),
     })),
   );
   // Writing to the cache costs extra, so a lone message that no later turn will repeat is left out of it.

@@ -5,7 +5,7 @@ import type {
 } from "openai/resources/chat/completions";
 import type { AssistantMessage, Media, Message } from "../../core/message.ts";
 import type { ModelRequest, ResponseFormat } from "../../core/model.ts";
-import { dataUrl, isImage } from "../history.ts";
+import { dataUrl, isImage, oncePerMessage } from "../history.ts";
 import { fitsStrictMode, schemaName } from "../strict-schema.ts";
 import type { Target } from "../target.ts";
 import { bearer, IMAGES_AND_PDF, serverSentEvents, type Wire } from "../wire.ts";
@@ -26,9 +26,11 @@ type Body = ChatCompletionCreateParamsBase;
 /** Gemini's compatible endpoint wants a signature on each turn's first call, and takes this for another model's. */
 const UNSIGNED = { google: { thought_signature: "skip_thought_signature_validator" } };
 
+const wireForm = oncePerMessage(toMessages);
+
 function body(request: ModelRequest, target: Target): Body {
   const { system, tools, stream, maxTokens } = request;
-  const messages = request.messages.flatMap((message) => toMessages(message, target));
+  const messages = request.messages.flatMap((message) => wireForm(message, target));
   // OpenAI's reasoning models refuse the old name, and many other servers silently ignore the new one.
   const knowsOldName = target.vendor.isGeneric && !/^(gpt-\d|o\d)/.test(target.model);
   return {

@@ -3,6 +3,7 @@ import type { Media, Message } from "../../core/message.ts";
 import type { ModelRequest, Stop } from "../../core/model.ts";
 import type { Draft } from "../draft.ts";
 import { Fragments } from "../fragments.ts";
+import { oncePerMessage } from "../history.ts";
 import type { Target } from "../target.ts";
 import { bearer, type Reader, type Wire } from "../wire.ts";
 
@@ -23,9 +24,11 @@ export function ollamaPath(base: string, endpoint: string): string {
   return `${base.replace(/\/(api|v1)$/, "")}/api/${endpoint}`;
 }
 
+const wireForm = oncePerMessage(toMessages);
+
 function body(request: ModelRequest, { model }: Target): ChatRequest & { truncate: false; shift: false } {
   const { system, tools, format, reasoningEffort } = request;
-  const messages = request.messages.flatMap(toMessages);
+  const messages = request.messages.flatMap((message) => wireForm(message));
   return {
     model,
     messages: system ? [{ role: "system", content: system }, ...messages] : messages,

@@ -9,7 +9,7 @@ import type {
 import type { ReasoningEffort } from "openai/resources/shared";
 import type { Media, Message } from "../../core/message.ts";
 import type { ModelRequest, ResponseFormat } from "../../core/model.ts";
-import { dataUrl, isImage } from "../history.ts";
+import { dataUrl, isImage, oncePerMessage } from "../history.ts";
 import { fitsStrictMode, schemaName } from "../strict-schema.ts";
 import type { Target } from "../target.ts";
 import { bearer, IMAGES_AND_PDF, serverSentEvents, type Wire } from "../wire.ts";
@@ -28,10 +28,12 @@ export const wire: Wire = {
 /** The API refuses a lower limit. */
 const MIN_OUTPUT_TOKENS = 16;
 
+const wireForm = oncePerMessage(toItems);
+
 function body(request: ModelRequest, { model }: Target): ResponseCreateParamsBase {
   const { system, tools, maxTokens, reasoningEffort } = request;
   const format = request.format && toFormat(request.format);
-  const input = request.messages.flatMap(toItems);
+  const input = request.messages.flatMap((message) => wireForm(message));
   // JSON mode looks for the word "JSON" in the input, and not in the instructions.
   if (format?.type === "json_object") input.unshift({ role: "system", content: "Answer in JSON." });
   return {
