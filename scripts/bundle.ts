@@ -1,6 +1,12 @@
 import { rmSync, writeFileSync } from "node:fs";
-import { build } from "rolldown";
+import { build, type Plugin } from "rolldown";
 import { NOTICES, packageNotices } from "./notices.ts";
+
+/** The MCP packages' zod keeps its settings on the global object, where the library would share them with its caller's. */
+const PRIVATE_ZOD: Plugin = {
+  name: "private-zod",
+  transform: { filter: { code: "globalThis.__zod_global" }, handler: (code) => `const globalThis = {};\n${code}` },
+};
 
 /** Fills a folder with the entries, one chunk for each feature that a run may not need, and the licence notices. */
 export async function bundle(folder: string, entries: Record<string, string>): Promise<void> {
@@ -12,6 +18,7 @@ export async function bundle(folder: string, entries: Record<string, string>): P
       input: { [name]: entry },
       platform: "neutral",
       external: /^node:/,
+      plugins: [PRIVATE_ZOD],
       // The MCP packages then check schemas without Node's modules and without generating code.
       resolve: { mainFields: ["module", "main"], conditionNames: ["browser", "default"] },
       output: {

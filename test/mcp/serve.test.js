@@ -85,6 +85,17 @@ for (const [era, mode] of Object.entries(ERAS)) {
   });
 }
 
+scenario("a slow reply does not look like a dead server", async (world) => {
+  world.agent();
+  const messages = [];
+  world.script = async () => {
+    await eventually(() => messages.includes("[a] still working"));
+    return { text: "at last" };
+  };
+  const { content } = await ask(await connect(world), {}, { onprogress: ({ message }) => messages.push(message) });
+  assert.deepEqual(content, text("at last"));
+});
+
 scenario("variables are inputs, and the prompt is data", async (world) => {
   world.agent('system_prompt = "{{tone}} in {{lang}}"\n[vars]\ntone = "Brief"\nlang = { required = true }');
   const client = await connect(world);
