@@ -49,7 +49,9 @@ export function onAbort(signal: AbortSignal, listener: (reason: unknown) => void
 /** Stops waiting for work that may not heed the signal. */
 export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {
-    work.then(resolve, reject).finally(onAbort(signal, reject));
+    const stopListening = onAbort(signal, reject);
+    // `finally` would cost an interpreter three more promises.
+    work.then(resolve, reject).then(stopListening);
   });
 }
 

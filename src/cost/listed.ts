@@ -19,8 +19,18 @@ export interface Listing {
   readonly maxOutput: number;
 }
 
+const found = new Map<string, Promise<Listing | undefined>>();
+
+/** Every reply asks, so a table is searched once for each model. */
+export function findListing(provider: string, model: string): Promise<Listing | undefined> {
+  const id = `${provider}/${model}`;
+  const listing = found.get(id) ?? search(provider, model);
+  found.set(id, listing);
+  return listing;
+}
+
 /** Only the whole name matches, since a dated or "pro" sibling can cost many times as much. */
-export async function findListing(provider: string, model: string): Promise<Listing | undefined> {
+async function search(provider: string, model: string): Promise<Listing | undefined> {
   const table = (await TABLES.get(provider)?.())?.default ?? "";
   const [, ...rows] = table.split(`\n${model.toLowerCase()}\t`);
   const tiers = rows.map((row) => {

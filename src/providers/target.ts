@@ -1,5 +1,5 @@
 import { configFile } from "../config/folders.ts";
-import type { ProviderSettings } from "../config/settings.ts";
+import type { ProviderSettings, Settings } from "../config/settings.ts";
 import { AxeError } from "../core/errors.ts";
 import type { Runtime } from "../core/run.ts";
 import { didYouMean } from "../core/suggest.ts";
@@ -23,7 +23,17 @@ export interface Target {
   readonly region: string;
 }
 
+const targets = new WeakMap<Settings, Map<string, Target>>();
+
+/** The runs of a batch share one reading of `config.toml`, and so the answer. */
 export function resolveTarget(runtime: Runtime, modelId: string): Target {
+  const known = targets.get(runtime.settings) ?? new Map<string, Target>();
+  const target = known.get(modelId) ?? workOutTarget(runtime, modelId);
+  targets.set(runtime.settings, known.set(modelId, target));
+  return target;
+}
+
+function workOutTarget(runtime: Runtime, modelId: string): Target {
   const { provider, model } = parseModelId(modelId);
   const { providers } = runtime.settings;
   const settings = Object.hasOwn(providers, provider) ? providers[provider] : undefined;
