@@ -19,7 +19,7 @@ export async function startLocalModel(): Promise<Choice> {
   });
   return {
     model: `local/${MODEL.name}`,
-    reason: `a very small model, served at ${url} for this run`,
+    reason: `served at ${url} for this run; it is very small, so expect mistakes`,
     env: { AXE_LOCAL_BASE_URL: url },
     stop: () => server.kill(),
   };

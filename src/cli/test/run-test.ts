@@ -54,7 +54,7 @@ export async function runTest(cli: Cli, test: Test, { runtime, mode, model, verb
   const progress = await openProgress(cli, verbose);
   const called = new Set<string>();
   function listen(event: RunEvent): void {
-    progress.listen(event);
+    progress.listen(event.type === "start" && model ? { ...event, model } : event);
     if (event.type === "tool_call") called.add(event.name);
   }
   const options: RunOptions = { runtime, signal: cli.signal, listen, vars: spec.vars, effects: testEffects(model) };
