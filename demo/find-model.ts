@@ -23,7 +23,7 @@ const HOSTED_MODELS = [
   "google/gemini-3.8-flash",
   "openrouter/openrouter/auto",
   "opencode/claude-haiku-4-5",
-  "minimax/MiniMax-M2",
+  "minimax/MiniMax-M2.7",
   "bedrock/global.anthropic.claude-haiku-4-5-20251001-v1:0",
 ];
 

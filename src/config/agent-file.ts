@@ -4,7 +4,7 @@ import type { Document } from "./toml.ts";
 import { keyError, type Validated, validate } from "./validate.ts";
 
 export const MODEL_ID = /^[^/\s]+\/\S+$/;
-export const MODEL_ID_EXPECTED = 'must be provider/model, such as "anthropic/claude-sonnet-5-6"';
+export const MODEL_ID_EXPECTED = 'must be provider/model, such as "anthropic/claude-sonnet-5-5"';
 
 /** Validates an agent, including the rules that join one key to another. */
 export function parseAgent(document: Document, warn: Warn): Validated<AgentSpec> {

@@ -7,7 +7,7 @@ import type { Arguments } from "../arguments.ts";
 import type { Cli } from "../cli.ts";
 
 const MODEL_BY_KEY = {
-  ANTHROPIC_API_KEY: "anthropic/claude-sonnet-5-6",
+  ANTHROPIC_API_KEY: "anthropic/claude-sonnet-5-5",
   OPENAI_API_KEY: "openai/gpt-5.6-terra",
   GEMINI_API_KEY: "google/gemini-3.8-flash",
 };
