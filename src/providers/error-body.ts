@@ -14,7 +14,10 @@ export interface Report {
 }
 
 const QUOTA_CODES =
-  /insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_(reached|exceeded)|(Usage|Monthly)LimitError|CreditsError|"quotaId":"[^"]{0,200}PerDay/;
+  /insufficient_quota|credit_balance_exhausted|(spend|usage|billing_hard)_limit_(reached|exceeded)|(Usage|Monthly)LimitError|CreditsError|"quotaId":"[^"]{0,200}PerDay/;
+/** These have no code of their own, and Anthropic's come with status 400. */
+const QUOTA_WORDS =
+  /credit balance is too low|reached your specified (workspace )?API usage limits|insufficient balance|too many tokens per day/i;
 
 /** Errors inside a stream have a type in place of a status. */
 const STATUS_OF_TYPE: [RegExp, number][] = [
@@ -51,7 +54,7 @@ export function readErrorValue(error: unknown): Report {
     text: `${message}${upstream}${labels.length > 0 ? ` (${labels[0]})` : ""}`,
     status:
       named.find((code) => code >= 400 && code < 600) ?? STATUS_OF_TYPE.find(([type]) => type.test(labels.join()))?.[1],
-    isQuota: QUOTA_CODES.test(json),
+    isQuota: QUOTA_CODES.test(json) || QUOTA_WORDS.test(message),
     isBadKey: json.includes('"API_KEY_INVALID"'),
     retryAfterMs: Number(delay) * 1000 || undefined,
   };

@@ -18,11 +18,11 @@ const RETRIED = [408, 409, 429];
 /** By what a rejection mentions. Models differ in the parameters that they take, and APIs in their names. */
 const REMEDIES: [RegExp, string][] = [
   [
-    /prompt is too long|input is too long|context.(length|window|limit|size)/i,
+    /prompt is too long|input is too long|input token count|context.(length|window|limit|size)/i,
     "Send less, or use a model with a larger context.",
   ],
   [/temperature/i, "Change or remove params.temperature."],
-  [/effort|thinking.?(level|budget)/i, "Change or remove params.reasoning_effort."],
+  [/effort|thinking.?(level|budget)|think value/i, "Change or remove params.reasoning_effort."],
   [/max_?(completion_|output_?)?tokens/i, "Set params.max_tokens to what this model allows."],
 ];
 
@@ -78,7 +78,7 @@ function refused(
 ): ProviderError {
   const { text, isQuota, isBadKey, status = 500 } = report;
   const wait = retryAfterMs(headers, connection.runtime.host.now()) ?? report.retryAfterMs;
-  const isRejected = REJECTED.includes(status) && !isBadKey;
+  const isRejected = REJECTED.includes(status) && !isBadKey && !isQuota;
   const advice = headers["x-should-retry"];
   const mayPass = advice === "true" || (advice !== "false" && (status >= 500 || RETRIED.includes(status)));
   const retryable = mayPass && !isQuota && ![400, 401, 403].includes(status);

@@ -89,6 +89,21 @@ test("an exhausted quota is not retried", async () => {
   }
 });
 
+test("an empty account is an outage whatever its status, so a fallback takes over", async () => {
+  const cases = [
+    [400, { type: "invalid_request_error", message: "Your credit balance is too low to access the Anthropic API." }],
+    [400, { type: "invalid_request_error", message: "You have reached your specified workspace API usage limits." }],
+    [400, { code: "billing_hard_limit_reached" }],
+    [500, { type: "api_error", message: "insufficient balance (1008)" }],
+    [429, { message: "Too many tokens per day, please wait before trying again." }],
+  ];
+  for (const [status, said] of cases) {
+    const error = await errorFor({ status, json: { error: said } });
+    assert.deepEqual([exitCodeOf(error), error.retryable], [3, false], error.message);
+    assert.match(error.message, /check its billing/);
+  }
+});
+
 test("x-should-retry decides, but never for 400, 401 or 403", async () => {
   for (const [status, advice, expected] of [
     [500, "false", false],
@@ -132,6 +147,8 @@ test("a rejected parameter is named as the agent file names it", async () => {
   assert.match(await fixFor("`temperature` is deprecated for this model"), /remove params\.temperature/);
   assert.match(await fixFor("max_tokens: 16384 > 4096"), /Set params\.max_tokens/);
   assert.match(await fixFor("input length and max_tokens exceed context limit"), /Send less/);
+  assert.match(await fixFor("The input token count (9) exceeds the maximum number of tokens allowed"), /Send less/);
+  assert.match(await fixFor('invalid think value: "lots"'), /remove params\.reasoning_effort/);
   assert.match(await fixFor("Unsupported value: 'reasoning.effort'"), /remove params\.reasoning_effort/);
 });
 
