@@ -135,6 +135,8 @@ test("an error inside a stream counts as the status that it stands for", async (
     ["responses", { type: "response.failed", response: { error: { code: "image_too_large" } } }, 400, false],
     ["responses", { type: "error", code: "context_length_exceeded", message: "x" }, 400, false],
     ["chat", { choices: [{ finish_reason: "error" }] }, undefined, true],
+    ["chat", { choices: [{ finish_reason: "insufficient_system_resource" }] }, undefined, true],
+    ["chat", { choices: [{ finish_reason: "network_error" }] }, undefined, true],
   ];
   for (const [wire, event, status, retryable] of cases) {
     const error = await errorFor({ type: "text/event-stream", frames: [encodeEvent(wire, event)] }, WIRES[wire]);

@@ -105,6 +105,8 @@ test("each wire's refusals and disowned output", async () => {
   const cases = [
     ["chat", chat({ content: null, refusal: "No." }), "refusal"],
     ["chat", sse(chunk({}, "content_filter")), "refusal"],
+    ["chat", sse(chunk({}, "sensitive")), "refusal"],
+    ["chat", sse(chunk({}, "model_context_window_exceeded")), "length"],
     ["chat", sse(chunk({}, "constructor")), "end"],
     ["anthropic", { json: { content: [], stop_reason: "refusal" } }, "refusal"],
     ["anthropic", { json: { content: [], stop_reason: "pause_turn" } }, "pause"],
@@ -124,6 +126,8 @@ test("each wire's refusals and disowned output", async () => {
     ["bedrock", { json: { output: { message: { content: [] } }, stopReason: "malformed_tool_use" } }, "invalid"],
     ["gemini", { json: { promptFeedback: { blockReason: "OTHER" } } }, "refusal"],
     ["gemini", { json: { candidates: [{ finishReason: "SAFETY" }] } }, "refusal"],
+    ["gemini", { json: { candidates: [{ finishReason: "OTHER" }] } }, "refusal"],
+    ["gemini", { json: { candidates: [{ finishReason: "MALFORMED_RESPONSE" }] } }, "invalid"],
     ["gemini", { json: { candidates: [{ finishReason: "CONTINUATION" }] } }, "length"],
     ["gemini", { json: { candidates: [{ finishReason: "MALFORMED_FUNCTION_CALL" }] } }, "invalid"],
   ];

@@ -6,7 +6,15 @@ import { Fault } from "../fault.ts";
 import { Fragments } from "../fragments.ts";
 import type { Reader } from "../wire.ts";
 
-const STOPS: Record<string, Stop> = { length: "length", model_length: "length", content_filter: "refusal" };
+const STOPS: Record<string, Stop> = {
+  length: "length",
+  model_length: "length",
+  model_context_window_exceeded: "length",
+  content_filter: "refusal",
+  sensitive: "refusal",
+};
+/** The finish reasons by which OpenRouter, DeepSeek and Z.ai say that they broke off. */
+const FAILURES = new Set<unknown>(["error", "aborted", "insufficient_system_resource", "network_error"]);
 
 /** What other vendors add to OpenAI's message, and need back. */
 export interface ChatEcho {
@@ -61,8 +69,9 @@ export function readChat(draft: Draft): Reader {
     if (chunk.usage) readUsage(chunk.usage, draft);
     const choice = chunk.choices?.[0];
     if (!choice) return;
-    if (choice.error || choice.finish_reason === "error") {
-      throw new Fault({ type: "reported", error: choice.error ?? "the model failed while answering" });
+    if (choice.error || FAILURES.has(choice.finish_reason)) {
+      const error = choice.error ?? { message: "the model failed while answering", code: choice.finish_reason };
+      throw new Fault({ type: "reported", error });
     }
     const delta = isWhole ? choice.message : choice.delta;
     if (delta) readDelta(delta, isWhole);
