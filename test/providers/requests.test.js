@@ -233,3 +233,24 @@ test("vendors' own spellings of limits and effort", async () => {
   );
   assert.equal((await bodyOf(WIRES.responses)).store, false);
 });
+
+test("an effort that an API lacks becomes its nearest, so that a fallback can share it", async () => {
+  const scale = ["none", "minimal", "low", "xhigh", "max", "novel"];
+  const expected = {
+    anthropic: ["low", "low", "low", "xhigh", "max", "novel"],
+    bedrock: ["low", "low", "low", "xhigh", "max", "novel"],
+    gemini: ["low", "minimal", "low", "high", "high", "novel"],
+    ollama: [false, "low", "low", "high", "max", "novel"],
+    chat: scale,
+    responses: scale,
+  };
+  const sentTo = (model, read) =>
+    Promise.all(scale.map(async (reasoningEffort) => read(await bodyOf(model, { reasoningEffort }))));
+  for (const [wire, model] of Object.entries(WIRES)) {
+    assert.deepEqual(await sentTo(model, (body) => PARAMS[wire](body)[2]), expected[wire], wire);
+  }
+  assert.deepEqual(
+    await sentTo("google/gemini-2.5-flash", (body) => body.generationConfig.thinkingConfig.thinkingBudget),
+    [0, 1024, 1024, 24576, 24576, undefined],
+  );
+});

@@ -11,6 +11,7 @@ import type { Media, Message } from "../../core/message.ts";
 import type { ModelRequest } from "../../core/model.ts";
 import { isBlank } from "../../core/text.ts";
 import { withEnding } from "../base-url.ts";
+import { effortFor } from "../effort.ts";
 import { alternate, isImage, oncePerMessage } from "../history.ts";
 import { fitsStrictMode } from "../strict-schema.ts";
 import type { Target } from "../target.ts";
@@ -74,7 +75,8 @@ function body(request: ModelRequest, { model }: Target): MessageCreateParamsBase
 function outputConfig({ reasoningEffort, format }: ModelRequest): OutputConfig | undefined {
   const schema = format?.type === "json_schema" && fitsStrictMode(format.schema, "allowed") ? format.schema : undefined;
   if (!reasoningEffort && !schema) return undefined;
-  return { effort: reasoningEffort as OutputConfig["effort"], format: schema && { type: "json_schema", schema } };
+  const effort = effortFor("claude", reasoningEffort) as OutputConfig["effort"];
+  return { effort, format: schema && { type: "json_schema", schema } };
 }
 
 function toBlocks(message: Message, keepsThinking: boolean): ContentBlockParam[] {

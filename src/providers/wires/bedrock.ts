@@ -10,6 +10,7 @@ import type { Media, Message } from "../../core/message.ts";
 import type { ModelRequest } from "../../core/model.ts";
 import { isBlank } from "../../core/text.ts";
 import { escapeSegment } from "../aws/escape.ts";
+import { effortFor } from "../effort.ts";
 import { alternate, isImage } from "../history.ts";
 import { fitsStrictMode, schemaName } from "../strict-schema.ts";
 import type { Target } from "../target.ts";
@@ -59,7 +60,8 @@ function outputConfig({ format, reasoningEffort }: ModelRequest): OutputConfig |
   const isNative = format?.type === "json_schema" && fitsStrictMode(format.schema, "allowed");
   const jsonSchema = isNative ? { name: schemaName(format.name), schema: JSON.stringify(format.schema) } : undefined;
   if (!jsonSchema && !reasoningEffort) return undefined;
-  return { effort: reasoningEffort, textFormat: jsonSchema && { type: "json_schema", structure: { jsonSchema } } };
+  const effort = effortFor("claude", reasoningEffort);
+  return { effort, textFormat: jsonSchema && { type: "json_schema", structure: { jsonSchema } } };
 }
 
 function toTurns(messages: readonly Message[], model: string): { role: "user" | "assistant"; content: Block[] }[] {

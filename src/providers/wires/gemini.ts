@@ -1,6 +1,7 @@
 import type { Content, GenerationConfig, Part, ThinkingConfig, ThinkingLevel, Tool } from "@google/genai";
 import type { AssistantMessage, Media, Message, ToolMessage } from "../../core/message.ts";
 import type { ModelRequest } from "../../core/model.ts";
+import { effortFor } from "../effort.ts";
 import { alternate } from "../history.ts";
 import type { Target } from "../target.ts";
 import { serverSentEvents, type Wire } from "../wire.ts";
@@ -29,8 +30,8 @@ interface Body {
 
 /** The API wants a signature on each turn's first call, and takes this for a call that another model made. */
 const UNSIGNED = "skip_thought_signature_validator";
-/** Gemini 2 takes a number of tokens in place of a level. */
-const THINKING_BUDGETS: Record<string, number> = { none: 0, minimal: 1024, low: 1024, medium: 8192, high: 24576 };
+/** Gemini 2 takes a number of tokens in place of a level. Gemini 4 refuses one. */
+const THINKING_BUDGETS: Record<string, number> = { minimal: 1024, low: 1024, medium: 8192, high: 24576 };
 
 function body(request: ModelRequest, { model }: Target): Body {
   const { system, tools, format, messages, reasoningEffort } = request;
@@ -58,10 +59,14 @@ function body(request: ModelRequest, { model }: Target): Body {
 }
 
 function toThinking(effort: string, model: string): ThinkingConfig {
-  const takesBudget = (effort === "none" || model.includes("gemini-2")) && Object.hasOwn(THINKING_BUDGETS, effort);
-  return takesBudget
-    ? { thinkingBudget: THINKING_BUDGETS[effort] }
-    : { thinkingLevel: effort.toUpperCase() as ThinkingLevel };
+  const level = effortFor("gemini", effort) ?? effort;
+  return isGemini2(model) && Object.hasOwn(THINKING_BUDGETS, level)
+    ? { thinkingBudget: effort === "none" ? 0 : THINKING_BUDGETS[level] }
+    : { thinkingLevel: level.toUpperCase() as ThinkingLevel };
+}
+
+function isGemini2(model: string): boolean {
+  return model.includes("gemini-2");
 }
 
 function toParts(message: Message, previous: Message | undefined): Part[] {

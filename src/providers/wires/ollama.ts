@@ -2,6 +2,7 @@ import type { ChatRequest, ChatResponse, Message as OllamaMessage, Tool, ToolCal
 import type { Media, Message } from "../../core/message.ts";
 import type { ModelRequest, Stop } from "../../core/model.ts";
 import type { Draft } from "../draft.ts";
+import { effortFor } from "../effort.ts";
 import { Fragments } from "../fragments.ts";
 import { oncePerMessage } from "../history.ts";
 import type { Target } from "../target.ts";
@@ -42,7 +43,7 @@ function body(request: ModelRequest, { model }: Target): ChatRequest & { truncat
             }),
           ),
     format: format && (format.type === "json_schema" ? format.schema : "json"),
-    think: reasoningEffort === "none" ? false : (reasoningEffort as ChatRequest["think"]),
+    think: reasoningEffort === "none" ? false : (effortFor("ollama", reasoningEffort) as ChatRequest["think"]),
     options: { temperature: request.temperature, num_predict: request.maxTokens, num_ctx: request.numCtx },
     stream: request.stream,
     // Otherwise it drops the start of a long conversation without a word.
