@@ -254,3 +254,15 @@ test("an effort that an API lacks becomes its nearest, so that a fallback can sh
     [0, 1024, 1024, 24576, 24576, undefined],
   );
 });
+
+test("DeepSeek and Kimi get a blank reasoning on a turn that has none, and their own where it has", async () => {
+  const [call, result] = toolTurn({ text: "x" });
+  const reasoningSentTo = async (model, turn) =>
+    (await bodyOf(model, { messages: [user("hi"), turn, result], tools: [READ_FILE] })).messages[1].reasoning_content;
+  for (const model of ["opencode/deepseek-v4-pro", "opencode/kimi-k3"]) {
+    const echo = { source: `openai-chat:${model}`, data: { reasoning: { reasoning_content: "hmm" } } };
+    assert.equal(await reasoningSentTo(model, call), " ");
+    assert.equal(await reasoningSentTo(model, { ...call, echo }), "hmm");
+  }
+  assert.equal(await reasoningSentTo("openai/moonshotai/kimi-k2-instruct", call), undefined);
+});

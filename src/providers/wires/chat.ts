@@ -26,6 +26,9 @@ type Body = ChatCompletionCreateParamsBase;
 /** Gemini's compatible endpoint wants a signature on each turn's first call, and takes this for another model's. */
 const UNSIGNED = { google: { thought_signature: "skip_thought_signature_validator" } };
 
+/** These refuse a call with no reasoning, as another model's is. Hosts that refuse the field name them otherwise. */
+const NEEDS_REASONING = /^(deepseek-(?!r1)|kimi-)/i;
+
 const wireForm = oncePerMessage(toMessages);
 
 function body(request: ModelRequest, target: Target): Body {
@@ -81,7 +84,10 @@ function toPart(media: Media): ChatCompletionContentPart {
   return { type: "file", file: { filename: media.name ?? "file.pdf", file_data: dataUrl(media) } };
 }
 
-function toAssistant({ text, toolCalls, echo }: AssistantMessage, { baseUrl }: Target): ChatCompletionMessageParam {
+function toAssistant(
+  { text, toolCalls, echo }: AssistantMessage,
+  { baseUrl, model }: Target,
+): ChatCompletionMessageParam {
   const own = echo?.data as ChatEcho | null | undefined;
   const extras = own?.calls ?? (baseUrl.pathname.includes("/v1beta/openai") ? [UNSIGNED] : []);
   const calls = toolCalls.map(({ id, name, input }, index) => ({
@@ -95,6 +101,7 @@ function toAssistant({ text, toolCalls, echo }: AssistantMessage, { baseUrl }: T
     content: text || null,
     tool_calls: calls.length > 0 ? calls : undefined,
     ...own?.reasoning,
+    ...(NEEDS_REASONING.test(model) && { reasoning_content: own?.reasoning.reasoning_content || " " }),
   };
 }
 
