@@ -266,3 +266,16 @@ test("DeepSeek and Kimi get a blank reasoning on a turn that has none, and their
   }
   assert.equal(await reasoningSentTo("openai/moonshotai/kimi-k2-instruct", call), undefined);
 });
+
+test("a tool's image goes inside its result on Gemini, and after it on Gemini 2", async () => {
+  const audio = { mediaType: "audio/wav", data: "V0FW" };
+  const fields = { messages: [user("hi"), ...toolTurn({ text: "x", media: [PNG, audio] })], tools: [READ_FILE] };
+  const typesOf = (parts) => parts?.map(({ inlineData }) => inlineData.mimeType);
+  for (const [model, expected] of [
+    ["google/gemini-3.8-flash", [["image/png"], ["audio/wav"]]],
+    ["google/gemini-2.5-pro", [undefined, ["image/png", "audio/wav"]]],
+  ]) {
+    const [{ functionResponse }, ...beside] = (await bodyOf(model, fields)).contents[2].parts;
+    assert.deepEqual([typesOf(functionResponse.parts), typesOf(beside)], expected);
+  }
+});

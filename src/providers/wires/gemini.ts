@@ -32,12 +32,14 @@ interface Body {
 const UNSIGNED = "skip_thought_signature_validator";
 /** Gemini 2 takes a number of tokens in place of a level. Gemini 4 refuses one. */
 const THINKING_BUDGETS: Record<string, number> = { minimal: 1024, low: 1024, medium: 8192, high: 24576 };
+/** What goes inside a tool's result, from Gemini 3 on. Other media can only follow it. */
+const RESULT_MEDIA = /^(image\/(png|jpeg|webp)|application\/pdf)$/;
 
 function body(request: ModelRequest, { model }: Target): Body {
   const { system, tools, format, messages, reasoningEffort } = request;
   const turns = messages.map((message, position) => ({
     role: message.role === "assistant" ? "model" : "user",
-    content: toParts(message, messages[position - 1]),
+    content: toParts(message, messages[position - 1], model),
   }));
   const functionDeclarations = tools.map(({ name, description, parameters }) => ({
     name,
@@ -69,10 +71,10 @@ function isGemini2(model: string): boolean {
   return model.includes("gemini-2");
 }
 
-function toParts(message: Message, previous: Message | undefined): Part[] {
+function toParts(message: Message, previous: Message | undefined, model: string): Part[] {
   if (message.role === "assistant") return toModelParts(message);
   if (message.role === "tool")
-    return toResultParts(message, previous?.role === "assistant" ? toModelParts(previous) : []);
+    return toResultParts(message, previous?.role === "assistant" ? toModelParts(previous) : [], model);
   return [...(message.media ?? []).map(toMediaPart), ...toTextParts(message.text)];
 }
 
@@ -86,12 +88,17 @@ function toModelParts({ text, toolCalls, echo }: AssistantMessage): Part[] {
 }
 
 /** Results pair with calls by order, and also by id where Gemini gave one. */
-function toResultParts({ results }: ToolMessage, asked: Part[]): Part[] {
+function toResultParts({ results }: ToolMessage, asked: Part[], model: string): Part[] {
   const ids = asked.flatMap(({ functionCall }) => (functionCall ? [functionCall.id] : []));
-  const responses = results.map(({ name, text, isError }, index) => ({
-    functionResponse: { id: ids[index], name, response: isError ? { error: text } : { output: text } },
-  }));
-  return [...responses, ...results.flatMap(({ media = [] }) => media.map(toMediaPart))];
+  const fitsInside = ({ mediaType }: Media): boolean => !isGemini2(model) && RESULT_MEDIA.test(mediaType);
+  const responses = results.map(({ name, text, isError, media = [] }, index) => {
+    const parts = media.some(fitsInside) ? media.filter(fitsInside).map(toMediaPart) : undefined;
+    return {
+      functionResponse: { id: ids[index], name, response: isError ? { error: text } : { output: text }, parts },
+    };
+  });
+  const beside = results.flatMap(({ media = [] }) => media.filter((item) => !fitsInside(item)));
+  return [...responses, ...beside.map(toMediaPart)];
 }
 
 function toTextParts(text: string): Part[] {
