@@ -84,6 +84,11 @@ export function echoSource({ api, provider, model }: Target): string {
   return `${api}:${provider}/${model}`;
 }
 
+/** Writing to a cache costs extra, so a lone message that no later turn will repeat is left out of it. */
+export function cachesMessages({ cache, tools, messages }: ModelRequest): boolean {
+  return cache && (tools.length > 0 || messages.length > 1) && messages.at(-1)?.role !== "assistant";
+}
+
 /** Legal on every wire. */
 export function isPortableId(id: string): boolean {
   return /^[\w-]{1,40}$/.test(id);

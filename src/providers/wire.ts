@@ -33,6 +33,9 @@ export type Framing = (onEvent: (data: string) => void) => { push(bytes: Uint8Ar
 
 export const IMAGES_AND_PDF = /^(image\/(png|jpeg|gif|webp)|application\/pdf)$/;
 
+/** Asks Claude to cache the prompt up to here. */
+export const CACHED = { cache_control: { type: "ephemeral" } } as const;
+
 export function bearer(key: string | undefined): Record<string, string> {
   return key ? { authorization: `Bearer ${key}` } : {};
 }

@@ -203,7 +203,7 @@ test("caching is asked for where it must be, and not for a message that no turn 
     "bedrock/amazon.nova-pro-v1:0": [1, 1],
     "bedrock/anthropic.claude-3-5-sonnet-20241022-v2:0": [0, 0],
     "bedrock/meta.llama4": [0, 0],
-    "openrouter/anthropic/claude-sonnet-5": [1, 1],
+    "openrouter/anthropic/claude-sonnet-5": [1, 2],
     "openai/m": [0, 0],
   };
   for (const [model, counts] of Object.entries(expected)) {

@@ -12,10 +12,10 @@ import type { ModelRequest } from "../../core/model.ts";
 import { isBlank } from "../../core/text.ts";
 import { withEnding } from "../base-url.ts";
 import { effortFor } from "../effort.ts";
-import { alternate, isImage, oncePerMessage } from "../history.ts";
+import { alternate, cachesMessages, isImage, oncePerMessage } from "../history.ts";
 import { fitsStrictMode } from "../strict-schema.ts";
 import type { Target } from "../target.ts";
-import { IMAGES_AND_PDF, serverSentEvents, type Wire } from "../wire.ts";
+import { CACHED, IMAGES_AND_PDF, serverSentEvents, type Wire } from "../wire.ts";
 import { readAnthropic } from "./anthropic-reply.ts";
 
 /** Anthropic's Messages API. */
@@ -30,7 +30,6 @@ export const wire: Wire = {
 
 /** The API has no default of its own. */
 export const DEFAULT_MAX_TOKENS = 16384;
-const CACHED = { cache_control: { type: "ephemeral" } } as const;
 
 const withThinking = oncePerMessage((message) => toBlocks(message, true));
 const withoutThinking = oncePerMessage((message) => toBlocks(message, false));
@@ -46,9 +45,8 @@ function body(request: ModelRequest, { model }: Target): MessageCreateParamsBase
       content: (position > lastQuestion ? withThinking : withoutThinking)(message),
     })),
   );
-  // Writing to the cache costs extra, so a lone message that no later turn will repeat is left out of it.
   const last = messages.at(-1);
-  if (cache && last?.role === "user" && (tools.length > 0 || messages.length > 1)) {
+  if (last && cachesMessages(request)) {
     last.content = last.content.map((block, index, all) =>
       index === all.length - 1 ? { ...block, ...CACHED } : block,
     );

@@ -11,7 +11,7 @@ import type { ModelRequest } from "../../core/model.ts";
 import { isBlank } from "../../core/text.ts";
 import { escapeSegment } from "../aws/escape.ts";
 import { effortFor } from "../effort.ts";
-import { alternate, isImage } from "../history.ts";
+import { alternate, cachesMessages, isImage } from "../history.ts";
 import { fitsStrictMode, schemaName } from "../strict-schema.ts";
 import type { Target } from "../target.ts";
 import { bearer, IMAGES_AND_PDF, type Wire } from "../wire.ts";
@@ -39,11 +39,8 @@ function body(request: ModelRequest, { model }: Target): OnTheWire<Omit<Converse
   const { system, tools, temperature, maxTokens } = request;
   const caches = request.cache && CACHES.test(model);
   const messages = alternate(toTurns(request.messages, model));
-  // Writing to the cache costs extra, so a lone message is left out. Nova takes no cache point after a tool result.
-  const last = messages.at(-1);
-  if (caches && model.includes("anthropic.") && last?.role === "user" && (tools.length > 0 || messages.length > 1)) {
-    last.content.push(CACHE_POINT);
-  }
+  // Nova takes no cache point after a tool result.
+  if (caches && model.includes("anthropic.") && cachesMessages(request)) messages.at(-1)?.content.push(CACHE_POINT);
   const toolSpecs = tools.map(({ name, description, parameters }) => ({
     toolSpec: { name, description: description || undefined, inputSchema: { json: parameters } },
   }));

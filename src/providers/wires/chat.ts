@@ -5,10 +5,10 @@ import type {
 } from "openai/resources/chat/completions";
 import type { AssistantMessage, Media, Message } from "../../core/message.ts";
 import type { ModelRequest, ResponseFormat } from "../../core/model.ts";
-import { dataUrl, isImage, oncePerMessage } from "../history.ts";
+import { cachesMessages, dataUrl, isImage, oncePerMessage } from "../history.ts";
 import { fitsStrictMode, schemaName } from "../strict-schema.ts";
 import type { Target } from "../target.ts";
-import { bearer, IMAGES_AND_PDF, serverSentEvents, type Wire } from "../wire.ts";
+import { bearer, CACHED, IMAGES_AND_PDF, serverSentEvents, type Wire } from "../wire.ts";
 import { type ChatEcho, readChat } from "./chat-reply.ts";
 
 /** OpenAI's Chat Completions, which most other vendors and local servers speak too. */
@@ -36,9 +36,14 @@ function body(request: ModelRequest, target: Target): Body {
   const messages = request.messages.flatMap((message) => wireForm(message, target));
   // OpenAI's reasoning models refuse the old name, and many other servers silently ignore the new one.
   const knowsOldName = target.vendor.isGeneric && !/^(gpt-\d|o\d)/.test(target.model);
+  const isOpenRouter = target.provider === "openrouter";
+  // The other vendors behind it cache unasked.
+  const caches = request.cache && isOpenRouter && target.model.includes("anthropic/");
+  const instructions = caches ? [{ type: "text" as const, text: system, ...CACHED }] : system;
+  const effort = request.reasoningEffort as Body["reasoning_effort"];
   return {
     model: target.model,
-    messages: system ? [{ role: "system", content: system }, ...messages] : messages,
+    messages: system ? [{ role: "system", content: instructions }, ...messages] : messages,
     tools:
       tools.length === 0
         ? undefined
@@ -48,18 +53,10 @@ function body(request: ModelRequest, target: Target): Body {
           })),
     temperature: request.temperature,
     ...(knowsOldName ? { max_tokens: maxTokens } : { max_completion_tokens: maxTokens }),
-    reasoning_effort: request.reasoningEffort as Body["reasoning_effort"],
+    ...(effort && (isOpenRouter ? { reasoning: { effort } } : { reasoning_effort: effort })),
     response_format: request.format && toFormat(request.format),
     ...(stream && { stream, stream_options: { include_usage: true } }),
-    ...(target.provider === "openrouter" && openRouterFields(request, target)),
-  };
-}
-
-function openRouterFields({ reasoningEffort, cache }: ModelRequest, { model }: Target): object {
-  return {
-    ...(reasoningEffort && { reasoning_effort: undefined, reasoning: { effort: reasoningEffort } }),
-    // The other vendors behind it cache unasked.
-    ...(cache && model.includes("anthropic/") && { cache_control: { type: "ephemeral" } }),
+    ...(caches && cachesMessages(request) && CACHED),
   };
 }
 
