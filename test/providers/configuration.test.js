@@ -61,6 +61,10 @@ test("base URLs as people write them", async () => {
     ["opencode", "https://h.test/zen/go/v1", "https://h.test/zen/go/v1/chat/completions"],
     ["google", "https://h.test/v1beta", "https://h.test/v1beta/models/m:generateContent"],
     ["ollama", "http://h.test:1/v1", "http://h.test:1/api/chat"],
+    ["ollama", "http://h.test:1/api/chat", "http://h.test:1/api/chat"],
+    ["openai", "https://h.test/v1/chat/completions", "https://h.test/v1/chat/completions"],
+    ["openai", "https://api.openai.com/v1/responses", "https://api.openai.com/v1/responses"],
+    ["anthropic", "https://h.test/v1/messages", "https://h.test/v1/messages"],
   ];
   for (const [provider, base, url] of cases) {
     assert.equal(await urlOf(`${provider}/m`, { [`AXE_${provider.toUpperCase()}_BASE_URL`]: base }), url);

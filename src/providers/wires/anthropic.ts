@@ -21,7 +21,7 @@ import { readAnthropic } from "./anthropic-reply.ts";
 /** Anthropic's Messages API. */
 export const wire: Wire = {
   media: IMAGES_AND_PDF,
-  path: (base) => `${withEnding(base, "/v1")}/messages`,
+  path: (base) => `${withEnding(base.replace(/\/v1\/messages$/, ""), "/v1")}/messages`,
   headers: (key) => ({ "anthropic-version": "2023-06-01", ...(key && { "x-api-key": key }) }),
   body,
   framing: serverSentEvents,

@@ -5,6 +5,7 @@ import type {
 } from "openai/resources/chat/completions";
 import type { AssistantMessage, Media, Message } from "../../core/message.ts";
 import type { ModelRequest, ResponseFormat } from "../../core/model.ts";
+import { withEnding } from "../base-url.ts";
 import { cachesMessages, dataUrl, isImage, oncePerMessage } from "../history.ts";
 import { fitsStrictMode, schemaName } from "../strict-schema.ts";
 import type { Target } from "../target.ts";
@@ -14,7 +15,7 @@ import { type ChatEcho, readChat } from "./chat-reply.ts";
 /** OpenAI's Chat Completions, which most other vendors and local servers speak too. */
 export const wire: Wire = {
   media: IMAGES_AND_PDF,
-  path: (base) => `${base || "/v1"}/chat/completions`,
+  path: (base) => withEnding(base || "/v1", "/chat/completions"),
   headers: bearer,
   body,
   framing: serverSentEvents,

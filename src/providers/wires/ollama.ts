@@ -22,7 +22,7 @@ const STOPS: Record<string, Stop> = { length: "length" };
 
 /** People give the address with or without the path of one of its APIs. */
 export function ollamaPath(base: string, endpoint: string): string {
-  return `${base.replace(/\/(api|v1)$/, "")}/api/${endpoint}`;
+  return `${base.replace(/\/(api|api\/chat|v1)$/, "")}/api/${endpoint}`;
 }
 
 const wireForm = oncePerMessage(toMessages);

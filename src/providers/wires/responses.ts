@@ -9,6 +9,7 @@ import type {
 import type { ReasoningEffort } from "openai/resources/shared";
 import type { Media, Message } from "../../core/message.ts";
 import type { ModelRequest, ResponseFormat } from "../../core/model.ts";
+import { withEnding } from "../base-url.ts";
 import { dataUrl, isImage, oncePerMessage } from "../history.ts";
 import { fitsStrictMode, schemaName } from "../strict-schema.ts";
 import type { Target } from "../target.ts";
@@ -18,7 +19,7 @@ import { readResponses } from "./responses-reply.ts";
 /** OpenAI's Responses API, used without its stored conversations. */
 export const wire: Wire = {
   media: IMAGES_AND_PDF,
-  path: (base) => `${base || "/v1"}/responses`,
+  path: (base) => withEnding(base || "/v1", "/responses"),
   headers: bearer,
   body,
   framing: serverSentEvents,
