@@ -1,11 +1,11 @@
 import { AxeError } from "../core/errors.ts";
-import type { JsonObject } from "../core/json.ts";
 import type { Run } from "../core/run.ts";
 import { didYouMean } from "../core/suggest.ts";
 import type { Tool } from "../core/tool.ts";
 import type { Connection, ListedTool } from "./connection.ts";
 import { toToolOutput } from "./content.ts";
 import { legalNames } from "./names.ts";
+import { portableParameters } from "./parameters.ts";
 import { planServer } from "./plan.ts";
 
 interface Offer {
@@ -29,8 +29,7 @@ export async function openMcpTools(run: Run, taken: readonly string[]): Promise<
   return [...byName.values()].map(({ connection, tool }) => ({
     name: names.get(tool.name) ?? tool.name,
     description: tool.description || tool.title || tool.name,
-    // Some providers refuse an object schema with no `properties`.
-    parameters: { ...tool.inputSchema, properties: tool.inputSchema.properties ?? {} } as JsonObject,
+    parameters: portableParameters(tool.inputSchema),
     run: async (input, { signal }) => toToolOutput(await connection.call(tool, input, signal), run.secrets),
   }));
 }

@@ -60,6 +60,26 @@ scenario("a schema and its arguments pass whole", async (world) => {
   assert.deepEqual(world.last.body.tools[0].function.parameters, schema);
 });
 
+scenario("a schema that providers refuse is offered in a form that they take", async (world) => {
+  const oneOf = [
+    { properties: { by: { const: "id" }, ids: { type: "array" } }, required: ["ids"] },
+    { properties: { by: { const: "name" } } },
+  ];
+  const own = { not: { type: "string", default: { type: "array" } } };
+  world.write("work/schema.json", JSON.stringify({ type: "object", properties: own, oneOf }));
+  const server = scripted(({ fs, text }) => ({
+    "tools/list": () => ({ tools: [{ name: "t", inputSchema: JSON.parse(fs.readFileSync("schema.json")) }] }),
+    "tools/call": () => text("done"),
+  }));
+  agentWith(world, server);
+  assert.deepEqual(await world.useTools(["t", { by: "name" }]), ["done"]);
+  assert.deepEqual(world.last.body.tools[0].function.parameters, {
+    type: "object",
+    description: `The arguments must also match ${JSON.stringify({ oneOf })}`,
+    properties: { by: { anyOf: [{ const: "id" }, { const: "name" }] }, ids: { type: "array", items: {} }, ...own },
+  });
+});
+
 scenario("one name on two servers is an error, until `tools` picks", async (world) => {
   const one = { ...scripted(({ tools }) => ({ "tools/list": () => tools("search", "fetch") })), name: "one" };
   const two = { ...scripted(({ tools }) => ({ "tools/list": () => tools("search") })), name: "two" };
