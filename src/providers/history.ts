@@ -17,22 +17,25 @@ export function historyFitter(target: Target, media: RegExp): (request: ModelReq
       known = { hasTools, fit: messageFitter(target, media, hasTools), given: [], fitted: [] };
     }
     for (const message of messages.slice(known.given.length)) {
-      known.fitted.push(...known.fit(message, known.given.length));
+      known.fitted.push(...known.fit(message));
       known.given.push(message);
     }
     return known.fitted.slice();
   };
 }
 
-type FitMessage = (message: Message, position: number) => Message[];
+type FitMessage = (message: Message) => Message[];
 
 /** It must be given a conversation's messages in their order. */
 function messageFitter(target: Target, media: RegExp, hasTools: boolean): FitMessage {
   const source = echoSource(target);
   const usedIds = new Set<string>();
   let newIds = new Map<string, string>();
+  let serial = 0;
+  // Mistral's models take only nine letters and digits, wherever they are served.
+  const isLegal = /[sx]tral/i.test(target.model) ? (id: string) => /^[a-z\d]{9}$/i.test(id) : isPortableId;
 
-  function fitAssistant({ text, toolCalls, echo }: AssistantMessage, position: number): Message[] {
+  function fitAssistant({ text, toolCalls, echo }: AssistantMessage): Message[] {
     // Most APIs refuse tool blocks in a request that offers no tools.
     if (toolCalls.length > 0 && !hasTools) {
       const calls = toolCalls.map(({ name, input }) => `[Called ${name} with ${JSON.stringify(input)}]`);
@@ -40,9 +43,12 @@ function messageFitter(target: Target, media: RegExp, hasTools: boolean): FitMes
     }
     const own = echo?.source === source ? echo : undefined;
     newIds = new Map();
-    for (const [index, { id }] of toolCalls.entries()) {
-      let fitted = own || (isPortableId(id) && !usedIds.has(id)) ? id : `call_${position}_${index}`;
-      while (!own && usedIds.has(fitted)) fitted += "_";
+    for (const { id } of toolCalls) {
+      let fitted = id;
+      if (!own && (!isLegal(id) || usedIds.has(id))) {
+        do fitted = `call${String(++serial).padStart(5, "0")}`;
+        while (usedIds.has(fitted));
+      }
       usedIds.add(fitted);
       newIds.set(id, fitted);
     }
@@ -61,8 +67,8 @@ function messageFitter(target: Target, media: RegExp, hasTools: boolean): FitMes
     return { role: "user", text, media: results.flatMap((result) => result.media ?? []) };
   }
 
-  return (message, position) => {
-    if (message.role === "assistant") return fitAssistant(message, position);
+  return (message) => {
+    if (message.role === "assistant") return fitAssistant(message);
     return [message.role === "tool" ? fitResults(message) : checkAttachments(message, target, media)];
   };
 }
@@ -89,7 +95,7 @@ export function cachesMessages({ cache, tools, messages }: ModelRequest): boolea
   return cache && (tools.length > 0 || messages.length > 1) && messages.at(-1)?.role !== "assistant";
 }
 
-/** Legal on every wire. */
+/** Legal on every wire, though not with every model. */
 export function isPortableId(id: string): boolean {
   return /^[\w-]{1,40}$/.test(id);
 }

@@ -71,7 +71,7 @@ test("chat: streamed reasoning goes back joined", async () => {
 test("chat: a provider gets its own odd ids back, and another gets legal ones", async () => {
   const reply = await replyTo("openai/m", chat({ tool_calls: [call("functions.read_file:0", "{}")] }));
   assert.equal((await nextRequest("openai/m", reply)).messages[2].tool_call_id, "functions.read_file:0");
-  assert.equal((await nextRequest("anthropic/m", reply)).messages[2].content[0].tool_use_id, "call_1_0");
+  assert.equal((await nextRequest("anthropic/m", reply)).messages[2].content[0].tool_use_id, "call00001");
 });
 
 test("chat: empty, broken and already parsed arguments, and repeated ids", async () => {

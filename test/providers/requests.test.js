@@ -42,7 +42,7 @@ const NATIVE_SCHEMA = {
 };
 
 const blankOrNot = fc.constantFrom("", " \n", "words");
-const ids = fc.constantFrom("a", "call_1_0", "call_3_0", "functions.read_file:0", "x".repeat(90), "台");
+const ids = fc.constantFrom("a", "call00001", "call00002", "functions.read_file:0", "x".repeat(90), "台");
 const steps = fc.oneof(
   fc.constant([user("more")]),
   blankOrNot.map((text) => [
@@ -278,4 +278,14 @@ test("a tool's image goes inside its result on Gemini, and after it on Gemini 2"
     const [{ functionResponse }, ...beside] = (await bodyOf(model, fields)).contents[2].parts;
     assert.deepEqual([typesOf(functionResponse.parts), typesOf(beside)], expected);
   }
+});
+
+test("Mistral's models get ids of nine letters and digits", async () => {
+  const turns = ["toolu_01AbC", "D681PevKs", "call_3_0"].flatMap((id) => toolTurn({ text: "x" }, "", id));
+  const { sent } = await ask("openai/devstral-latest", { messages: [user("hi"), ...turns], tools: [READ_FILE] });
+  assertValidRequest(sent);
+  assert.deepEqual(
+    sent.body.messages.flatMap(({ tool_call_id }) => tool_call_id ?? []),
+    ["call00001", "D681PevKs", "call00002"],
+  );
 });
