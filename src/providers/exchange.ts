@@ -60,7 +60,7 @@ async function exchange(connection: Connection, request: ModelRequest, call: Mod
       proxy,
       signal: scope.signal,
     });
-    await receive({ ...response, body: watch.over(response.body) }, wire, request.stream, draft);
+    await receive({ ...response, body: watch.over(response.body) }, connection, request.stream, draft);
     return draft.toReply(target.model, echoSource(target), request.messages.length);
   } catch (error) {
     call.signal.throwIfAborted();

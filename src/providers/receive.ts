@@ -5,14 +5,20 @@ import { MAX_REPLY_BYTES } from "../core/limits.ts";
 import { decodeText } from "../core/text.ts";
 import type { ByteStream, HttpResponse } from "../host/host.ts";
 import type { Draft } from "./draft.ts";
+import type { Connection } from "./exchange.ts";
 import { Fault } from "./fault.ts";
 import { parseShallowJson } from "./shallow-json.ts";
-import type { Framing, Reader, Wire } from "./wire.ts";
+import type { Framing, Reader } from "./wire.ts";
 
 const MAX_ERROR_BYTES = 64 * 1024;
 
 /** Reads a response into the draft, or throws a `Fault`. */
-export async function receive(response: HttpResponse, wire: Wire, askedToStream: boolean, draft: Draft): Promise<void> {
+export async function receive(
+  response: HttpResponse,
+  { wire, runtime }: Connection,
+  askedToStream: boolean,
+  draft: Draft,
+): Promise<void> {
   const { status, headers, body } = response;
   if (status < 200 || status > 299) {
     // The status tells enough even if the body never arrives.
@@ -26,7 +32,7 @@ export async function receive(response: HttpResponse, wire: Wire, askedToStream:
   // LiteLLM sends 0 when it does not know, as for every stream.
   draft.setCost(Number(headers["x-litellm-response-cost"]) || undefined);
 
-  const reader = wire.read(draft);
+  const reader = wire.read(draft, runtime.host.codec);
   // Some servers stream when they were not asked to, and some ignore the request to.
   const type = headers["content-type"] ?? "";
   const isStream = /event-?stream|ndjson/i.test(type) || (askedToStream && !/json|html/i.test(type));

@@ -1,4 +1,5 @@
 import type { ModelRequest } from "../core/model.ts";
+import type { Codec } from "../host/host.ts";
 import type { Draft } from "./draft.ts";
 import type { Target } from "./target.ts";
 
@@ -12,7 +13,7 @@ export interface Wire {
   /** `request.format` is set only when it should be asked for natively, where the wire can. */
   body(request: ModelRequest, target: Target): object;
   framing(): Promise<Framing>;
-  read(draft: Draft): Reader;
+  read(draft: Draft, codec: Codec): Reader;
 }
 
 /**

@@ -263,3 +263,13 @@ test("arguments nested too deeply to send back are malformed, not a crash", asyn
   const reply = await replyTo("openai/m", chat({ tool_calls: [call("a", deep)] }));
   assert.equal((await nextRequest("openai/m", reply)).messages[1].tool_calls[0].function.arguments, "{}");
 });
+
+test("bedrock: redacted reasoning that is streamed in pieces goes back as the same bytes", async () => {
+  const piece = (text) => ({
+    contentBlockDelta: { contentBlockIndex: 0, delta: { reasoningContent: { redactedContent: btoa(text) } } },
+  });
+  const events = [piece("a"), piece("bc"), piece("d"), { messageStop: { stopReason: "end_turn" } }];
+  const frames = events.map((event) => encodeEvent("bedrock", event));
+  const { message } = await replyTo(WIRES.bedrock, { type: "application/vnd.amazon.eventstream", frames });
+  assert.deepEqual(message.echo.data, [{ reasoningContent: { redactedContent: btoa("abcd") } }]);
+});

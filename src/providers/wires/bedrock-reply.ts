@@ -5,9 +5,11 @@ import type {
   ConverseStreamOutput,
   TokenUsage,
 } from "@aws-sdk/client-bedrock-runtime";
+import { concatBytes } from "../../core/bytes.ts";
 import type { Stop } from "../../core/model.ts";
 import { isBlank } from "../../core/text.ts";
-import type { Draft } from "../draft.ts";
+import type { Codec } from "../../host/host.ts";
+import { asText, type Draft } from "../draft.ts";
 import { Fragments } from "../fragments.ts";
 import type { Reader } from "../wire.ts";
 
@@ -39,10 +41,11 @@ interface Slot {
   input?: unknown;
   reasoning?: string;
   signature?: string;
-  redacted?: string;
+  /** Each piece is base64 with its own padding, so they cannot be joined as text. */
+  redacted?: string[];
 }
 
-export function readBedrock(draft: Draft): Reader {
+export function readBedrock(draft: Draft, codec: Codec): Reader {
   const fragments = new Fragments();
   const slots = new Map<number | undefined, Slot>();
 
@@ -58,7 +61,9 @@ export function readBedrock(draft: Draft): Reader {
     fragments.append(slot, "input", toolUse?.input);
     fragments.append(slot, "reasoning", reasoningContent?.text);
     fragments.append(slot, "signature", reasoningContent?.signature);
-    fragments.append(slot, "redacted", reasoningContent?.redactedContent);
+    if (!reasoningContent?.redactedContent) return;
+    slot.redacted ??= [];
+    slot.redacted.push(asText(reasoningContent.redactedContent));
   }
 
   function toBlocks({
@@ -72,7 +77,10 @@ export function readBedrock(draft: Draft): Reader {
   }: Slot): OnTheWire<ContentBlock>[] {
     if (toolUseId || name || input)
       return [{ toolUse: { toolUseId, name, input: draft.addCall(toolUseId, name, input) } }];
-    if (redacted) return [{ reasoningContent: { redactedContent: redacted } }];
+    if (redacted) {
+      const bytes = concatBytes(redacted.map((piece) => codec.fromBase64(piece)));
+      return [{ reasoningContent: { redactedContent: codec.toBase64(bytes) } }];
+    }
     if (reasoning || signature) return [{ reasoningContent: { reasoningText: { text: reasoning ?? "", signature } } }];
     return isBlank(text) ? [] : [{ text }];
   }
@@ -81,13 +89,13 @@ export function readBedrock(draft: Draft): Reader {
     whole({ output, stopReason, usage }: OnTheWire<ConverseResponse>) {
       if (!output?.message) return;
       for (const [index, { text, toolUse, reasoningContent }] of (output.message.content ?? []).entries()) {
-        const { reasoningText, redactedContent: redacted } = reasoningContent ?? {};
+        const { reasoningText, redactedContent } = reasoningContent ?? {};
         slots.set(index, {
           ...toolUse,
           text,
           reasoning: reasoningText?.text,
           signature: reasoningText?.signature,
-          redacted,
+          redacted: redactedContent ? [asText(redactedContent)] : undefined,
         });
         draft.addText(text);
       }
