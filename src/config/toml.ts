@@ -35,14 +35,20 @@ function parseToml(file: string, text: string): unknown {
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     // The rest of the parser's message quotes the file, which may hold a key.
-    const cause = error.message.split("\n", 1)[0]?.replace("Invalid TOML document: ", "");
+    const cause = error.message.split("\n", 1)[0]?.replace("Invalid TOML document: ", "") ?? "";
     const place = `${file}:${error.line}:${error.column}`;
     const found = text.split("\n")[error.line - 1]?.[error.column - 1] ?? "";
-    const fix = /[^\S\t ]/.test(found)
-      ? "Retype the space there: it is not a plain one."
-      : 'Correct that line (text goes in "straight quotes").';
-    throw new AxeError("config", `${place}: invalid TOML: ${cause}. ${fix}`);
+    throw new AxeError("config", `${place}: invalid TOML: ${cause}. ${fixFor(cause, found)}`);
   }
+}
+
+/** `found` is the character at which the parser stopped, or empty at the end of a line. */
+function fixFor(cause: string, found: string): string {
+  if (/[^\S\t ]/.test(found)) return "Retype the space there: it is not a plain one.";
+  if (cause.includes("escape")) return "Double each backslash, or put the text in 'single quotes'.";
+  if (cause.includes("redefine")) return "It is set earlier too. Keep one.";
+  if (cause.includes("in strings") && found === "") return 'Close the quotes; text of several lines goes in """.';
+  return 'Correct that line (text goes in "straight quotes").';
 }
 
 /** The line of each key and table. The parser keeps no positions, and a message needs only a good guess. */

@@ -6,6 +6,8 @@ import { didYouMean } from "../core/suggest.ts";
 import { abbreviate } from "../core/text.ts";
 import type { Document, KeyPath } from "./toml.ts";
 
+const NOT_A_LIST = "must not be a list. A table's header has single brackets.";
+
 /** The parts of a valibot schema that lead to other schemas. */
 interface Shape {
   readonly type: string;
@@ -62,6 +64,8 @@ function respell(root: Shape, document: Document, warn: Warn): unknown {
     if (options)
       return options.reduce((rest, each) => (typeof each === "string" ? rest : visit(each, rest, path)), data);
     if (item && Array.isArray(data)) return data.map((element, index) => visit(item, element, [...path, index]));
+    // The validator takes a list for a table with no keys set, so [[budget]] would mean no budget.
+    if ((entries ?? value) && Array.isArray(data)) throw keyError(document, path, NOT_A_LIST);
     if (!isObject(data)) return data;
     if (entries) return visitTable(entries, data, path);
     if (!value) return data;
