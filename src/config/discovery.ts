@@ -41,7 +41,10 @@ export function findAgent(host: Host, name: string, folders: readonly string[], 
     const file = findFile(host, folder, `${name}.toml`);
     if (file) return file;
   }
-  const hint = didYouMean(name, [...listAgents(host, folders).keys()]) || ` Create it with: axe agents init ${name}`;
+  const listed = listAgents(host, folders);
+  const link = listed.get(name);
+  if (link) throw new AxeError("config", `${link} is a link that leads to no file. Correct it, or remove it.`);
+  const hint = didYouMean(name, [...listed.keys()]) || ` Create it with: axe agents init ${name}`;
   throw new AxeError("config", `agent "${name}" not found in ${folders.join(" or ")}.${hint}`);
 }
 
@@ -56,7 +59,8 @@ export function listAgents(host: Host, folders: readonly string[]): Map<string, 
   const files = new Map<string, string>();
   for (const folder of folders.filter((each) => host.fs.stat(each)?.kind === "folder")) {
     for (const { name, kind } of host.fs.list(folder)) {
-      const isAgent = kind !== "folder" && EXTENSION.test(name) && !name.startsWith(".");
+      // Reading a pipe or a device could wait for ever.
+      const isAgent = (kind === "file" || kind === "link") && EXTENSION.test(name) && !name.startsWith(".");
       if (isAgent && !files.has(agentIdOf(host, name))) files.set(agentIdOf(host, name), host.path.join(folder, name));
     }
   }

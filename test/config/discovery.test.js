@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
 import { assertAnswer, assertFailure } from "../support/assertions.js";
 import { systemOf } from "../support/mock-provider.js";
 import { scenario } from "../support/world.js";
@@ -23,6 +26,14 @@ scenario("a wrong name is exit 2, with the nearest one", async (world) => {
   assertFailure(await world.axe(["run", "reveiwer"]), 2, /not found in .*"reviewer"/);
   assertFailure(await world.axe(["run", "../agents/reviewer"]), 2, /not an agent's name/);
   assertAnswer(await world.axe(["run", "Reviewer"]), "ok");
+});
+
+scenario("a pipe in an agent folder is passed over, and a broken link is named", async (world) => {
+  const folder = path.dirname(world.write("config/axe/agents/a.toml", 'name = "a"\nmodel = "openai/m"'));
+  execFileSync("mkfifo", [`${folder}/pipe.toml`]);
+  assertAnswer(await world.axe(["agents", "list"]), "a\n");
+  fs.symlinkSync("moved.toml", `${folder}/linked.toml`);
+  assertFailure(await world.axe(["run", "linked"]), 2, /linked\.toml is a link that leads to no file/);
 });
 
 scenario("an agent file with a #! line is a program", async (world) => {
