@@ -5,7 +5,7 @@ import { AxeError, reasonOf } from "../core/errors.ts";
 import type { Warn } from "../core/events.ts";
 import { inputTooLarge, MAX_INPUT_BYTES } from "../core/limits.ts";
 import { decodeText, withUnixLineEnds } from "../core/text.ts";
-import type { Host } from "../host/host.ts";
+import type { FileKind, Host } from "../host/host.ts";
 import { isWithin } from "../storage/paths.ts";
 
 /** Most files fit in one read, and a large binary one is dropped after it. */
@@ -22,19 +22,27 @@ export function loadContextFiles(host: Host, globs: readonly string[], workdir: 
       files.set(path, file);
       room -= file?.bytes ?? 0;
     }
-    if (!paths.some((path) => files.get(path))) warn(`files: "${glob}" matches no UTF-8 text file under ${workdir}.`);
+    if (paths.some((path) => files.get(path))) continue;
+    warn(`files: "${glob}" matches no UTF-8 text file under ${workdir}. ${fixFor(host, glob, workdir)}`);
   }
   return [...files.keys()].sort().flatMap((path) => files.get(path) ?? []);
+}
+
+function fixFor(host: Host, glob: string, workdir: string): string {
+  const target = host.path.resolve(workdir, glob);
+  if (!isWithin(host, workdir, target)) return "Files outside the workdir are never read: set workdir above them.";
+  if (kindOf(host, target) === "folder") return `For a folder's files, write "${host.path.join(glob, "**")}".`;
+  return "Correct the glob, or the workdir.";
 }
 
 function expandGlob(host: Host, glob: string, workdir: string): string[] {
   const { fs, path } = host;
   const slashed = (text: string): string => text.replaceAll(path.sep, "/");
   const isInside = (file: string): boolean => isWithin(host, workdir, fs.realPath(file));
-  const isReadable = (file: string): boolean => isRegularFile(host, file) && isInside(file);
+  const isReadable = (file: string): boolean => kindOf(host, file) === "file" && isInside(file);
 
   // A name such as pages/[id].tsx means that file, if it exists.
-  const isLiteral = isRegularFile(host, path.resolve(workdir, glob));
+  const isLiteral = kindOf(host, path.resolve(workdir, glob)) === "file";
   const { base, glob: pattern } = isLiteral
     ? { base: glob, glob: "" }
     : picomatch.scan(slashed(glob), { nonegate: true });
@@ -53,11 +61,11 @@ function expandGlob(host: Host, glob: string, workdir: string): string[] {
   return prefix ? matches.map((file) => `${prefix}/${file}`) : matches;
 }
 
-function isRegularFile(host: Host, file: string): boolean {
+function kindOf(host: Host, file: string): FileKind | undefined {
   try {
-    return host.fs.stat(file)?.kind === "file";
+    return host.fs.stat(file)?.kind;
   } catch {
-    return false;
+    return undefined;
   }
 }
 

@@ -28,6 +28,15 @@ scenario("globs skip binary files, .git and whatever leaves the workdir", async 
   assert.equal(stderr.match(/matches no/g).length, 2, stderr);
 });
 
+scenario("a glob with no match says what to write instead", async (world) => {
+  world.write("work/src/a.go", "text");
+  world.agent('files = ["src/", "../*", "*.go"]');
+  const [folder, outside, other] = (await world.run(["--dry-run"])).stderr.split("\n");
+  assert.match(folder, /write "src\/\*\*"/);
+  assert.match(outside, /outside the workdir/);
+  assert.match(other, /Correct the glob/);
+});
+
 scenario("--workdir moves the globs", async (world) => {
   world.write("home/project/note.txt", "text");
   world.agent('workdir = "absent"\nfiles = ["*.txt"]');
