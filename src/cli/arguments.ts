@@ -30,7 +30,8 @@ export class Arguments {
     const flag = flags.find(({ name, short }) => spelt === `--${name}` || spelt === `-${short}`);
     if (!flag) {
       const known = flags.map(({ name }) => `--${name}`);
-      throw new AxeError("usage", `unknown flag ${spelt}.${didYouMean(spelt, known) || ` See: axe help ${command}`}`);
+      const hint = didYouMean(spelt, known) || ` See: axe help ${command}`.trimEnd();
+      throw new AxeError("usage", `unknown flag ${spelt}.${hint}`);
     }
     let attached: string | undefined = token.slice(spelt.length) || undefined;
     if (attached?.startsWith("=")) attached = attached.slice(1);

@@ -42,7 +42,8 @@ function sinceOf(text: string | undefined, now: number): string | undefined {
   const [, day, time = "00:00", zone = "Z"] =
     /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/.exec(text.toUpperCase()) ?? [];
   const date = new Date(`${day}T${time}${zone}`);
-  if (day && !Number.isNaN(date.getTime())) return date.toISOString();
+  // A date that does not exist, such as 30 February, would roll over into the next month.
+  if (day && !Number.isNaN(date.getTime()) && new Date(day).toISOString().startsWith(day)) return date.toISOString();
   throw new AxeError(
     "usage",
     `--since takes an age such as 90m, 12h or 7d, or a date such as 2026-03-01, not "${text}".`,

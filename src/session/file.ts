@@ -10,6 +10,8 @@ import type { Host } from "../host/host.ts";
 import { replaceFile } from "../storage/replace-file.ts";
 
 const HEADER = { format: "axe-session", version: 1 } as const;
+/** File systems allow 255, and the lock and the temporary file add to the name. */
+const MAX_NAME_BYTES = 200;
 const TOO_LARGE = `the limit of ${MAX_SESSION_BYTES / MIB} MiB. Go on under another --session name.`;
 
 /** Any name is one file in the agent's folder: what a path could mistake is percent-encoded. */
@@ -17,6 +19,8 @@ export function sessionFile(host: Host, agentId: string, name: string): string {
   if (isBlank(name)) throw new AxeError("usage", "--session needs a name, such as --session triage");
   const percent = (character: string): string => `%${character.charCodeAt(0).toString(16).padStart(2, "0")}`;
   const safe = name.replace(/[^\w.\u00a0-\uffff-]/g, percent);
+  if (encodeText(safe).length > MAX_NAME_BYTES)
+    throw new AxeError("usage", `the --session name takes over ${MAX_NAME_BYTES} bytes as a file's name. Shorten it.`);
   return host.path.join(dataFolder(host), "sessions", agentId, `${safe}.jsonl`);
 }
 

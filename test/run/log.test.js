@@ -47,7 +47,7 @@ scenario("a log of version 1 is listed, filtered and totalled", async (world) =>
   world.agent();
   await world.run();
   assert.equal(await count("--since", "1h"), 1);
-  for (const when of ["yesterday", "2026-13-01", "03/02/2026"]) {
+  for (const when of ["yesterday", "2026-13-01", "2026-02-30", "03/02/2026"]) {
     assertFailure(await world.axe(["runs", "--since", when]), 1, /--since takes/);
   }
 });

@@ -22,6 +22,13 @@ scenario("a session continues its own conversation, and no other", async (world)
   assert.deepEqual(sent(world), ["other"]);
 });
 
+scenario("the longest name is saved, and a longer one is refused before any request", async (world) => {
+  world.agent();
+  assertFailure(await world.run(["--session", "x".repeat(201)]), 1, /--session name .*Shorten it/);
+  assert.equal(world.requests.length, 0);
+  assertAnswer(await world.run(["--session", "x".repeat(200)]), "ok");
+});
+
 scenario("a session of version 1 opens whole, also after an editor has saved it", async (world) => {
   world.agent('tools = ["read_file"]');
   for (const text of [VERSION_1, `\ufeff${VERSION_1.replaceAll("\n", "\r\n")}\r\n`]) {
