@@ -65,7 +65,11 @@ async function ask(loop: Loop, transcript: Transcript, turn: number): Promise<Re
 
   const reply = { ...raw, message: { ...raw.message, text: secrets.redact(raw.message.text) } };
   transcript.lastReply = reply;
-  transcript.messages.push(reply.message);
+  // The calls of a refused reply are never run, and a provider rejects a history in which a call has no result.
+  const isAbandoned = reply.stop === "refusal" && reply.message.toolCalls.length > 0;
+  transcript.messages.push(
+    isAbandoned ? { role: "assistant", text: reply.message.text, toolCalls: [] } : reply.message,
+  );
   transcript.usage = addUsage(transcript.usage, reply.usage);
   ledger.record(reply.usage, reply.cost);
   run.emit({

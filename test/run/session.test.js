@@ -29,6 +29,17 @@ scenario("the longest name is saved, and a longer one is refused before any requ
   assertAnswer(await world.run(["--session", "x".repeat(200)]), "ok");
 });
 
+scenario("a call that a refusal cut short is not kept, since providers reject one with no result", async (world) => {
+  world.agent('tools = ["read_file"]');
+  world.reply(
+    { text: "Let me look.", calls: [["read_file", { path: "a" }]], finish: "content_filter" },
+    { text: "ok" },
+  );
+  assertAnswer(await say(world, "one"), "Let me look.");
+  await say(world, "two");
+  assert.deepEqual(world.last.body.messages[1], { role: "assistant", content: "Let me look." });
+});
+
 scenario("a session of version 1 opens whole, also after an editor has saved it", async (world) => {
   world.agent('tools = ["read_file"]');
   for (const text of [VERSION_1, `\ufeff${VERSION_1.replaceAll("\n", "\r\n")}\r\n`]) {
