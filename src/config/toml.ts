@@ -56,6 +56,13 @@ function indexKeys(text: string): Map<string, number> {
   const lines = new Map<string, number>();
   const repeats = new Map<string, number>();
   const plain = (key: string): string => key.replace(/["'\s]/g, "").toLowerCase();
+  // `[a.b]` is also where `a` first stands. No known key is deeper than four.
+  function mention(name: string, line: number): void {
+    const parts = name.split(".", 4);
+    for (const each of [name, ...parts.map((_, at) => parts.slice(0, at + 1).join("."))]) {
+      if (!lines.has(each)) lines.set(each, line);
+    }
+  }
   let table = "";
   let insideString = false;
   for (const [index, line] of text.split("\n").entries()) {
@@ -65,9 +72,9 @@ function indexKeys(text: string): Map<string, number> {
       if (brackets === "[[") repeats.set(name, (repeats.get(name) ?? -1) + 1);
       table = name.replace(/^[^.]+/, (root) => (repeats.has(root) ? `${root}.${repeats.get(root)}` : root));
       lines.set(table, index + 1);
-      if (!lines.has(name)) lines.set(name, index + 1);
+      mention(name, index + 1);
     }
-    if (key) lines.set(table ? `${table}.${plain(key)}` : plain(key), index + 1);
+    if (key) mention(table ? `${table}.${plain(key)}` : plain(key), index + 1);
     if (line.split(/"""|'''/).length % 2 === 0) insideString = !insideString;
   }
   return lines;

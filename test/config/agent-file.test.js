@@ -56,12 +56,13 @@ scenario("a bad file exits 2 with its line and the fix", async (world) => {
 });
 
 scenario("an unknown key warns, names the likely one, and the run goes on", async (world) => {
-  world.agent('timeot = 1\ntemperature = 0\n[params]\ntools = ["read_file"]');
+  world.agent('timeot = 1\ntemperature = 0\n[params]\ntools = ["read_file"]\n[param.response_format]');
   const { code, stderr } = await world.run();
   assert.equal(code, 0);
   assert.match(stderr, /a\.toml:3: unknown key "timeot".*"timeout"/);
   assert.match(stderr, /a\.toml:4: unknown key "temperature"\. Move it under \[params\]/);
   assert.match(stderr, /a\.toml:6: unknown key "params\.tools"\. Move it above/);
+  assert.match(stderr, /a\.toml:7: unknown key "param".*"params"/);
 });
 
 scenario("config.toml reads as it is saved, and its errors quote no key", async (world) => {
