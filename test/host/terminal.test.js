@@ -54,6 +54,16 @@ contract("signals go to the handler", async ({ start }) => {
   assert.equal((await run).code, 0);
 });
 
+// Node resets every signal as it starts, so it cannot tell.
+contract("under nohup a hangup is not heard", { only: "native" }, async ({ world, words }) => {
+  const command = words(async ({ terminal, sh }) => {
+    const first = new Promise((resolve) => terminal.onSignal(resolve));
+    await (await sh("kill -HUP $PPID; sleep 0.2; kill -TERM $PPID")).exited;
+    return first;
+  });
+  assert.equal((await world.spawn(["nohup", ...command])).json, "SIGTERM");
+});
+
 /** Starts a reader of a named pipe. It ends once the process that the host points at the pipe is gone. */
 function watchLifeline(world) {
   execFileSync("mkfifo", [world.path("work/lifeline")]);

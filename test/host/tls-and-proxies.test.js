@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { respond } from "../support/mock-provider.js";
-import { scenario } from "../support/world.js";
+import { needs, onPath, scenario } from "../support/world.js";
 import { contract } from "./support/contract.js";
 import { createAuthority, serve, startProxy, withOpenssl } from "./support/servers.js";
 
@@ -31,6 +31,22 @@ contract("TLS trusts a private authority only when a variable names it", withOpe
   ]) {
     assert.deepEqual(await call(fetchAll, requests, { env }), expected, JSON.stringify(env));
   }
+});
+
+const inOwnRoot = { only: "native", ...needs("bubblewrap and openssl", onPath("bwrap") && onPath("openssl")) };
+
+contract("TLS trusts the system's roots too, and works without any", inOwnRoot, async ({ world, words }) => {
+  const [system, own] = [createAuthority(world, "system"), createAuthority(world, "own")];
+  const requests = [{ url: await serve(world, greet, system.leaf) }, { url: await serve(world, greet, own.leaf) }];
+  const outcomes = async (mounts, env) => {
+    const root = ["bwrap", "--dev-bind", "/", "/", "--tmpfs", "/etc", ...mounts];
+    return (await world.spawn([...root, ...words(fetchAll, requests)], { env })).json;
+  };
+  const installed = ["--ro-bind", system.file, "/etc/ssl/certs/ca-certificates.crt"];
+  const refused = "UNABLE_TO_VERIFY_LEAF_SIGNATURE";
+  assert.deepEqual(await outcomes(installed), ["hello", refused]);
+  assert.deepEqual(await outcomes(installed, { SSL_CERT_FILE: own.file }), ["hello", "hello"]);
+  assert.deepEqual(await outcomes([], { SSL_CERT_FILE: own.file }), [refused, "hello"]);
 });
 
 contract("TLS checks the URL's name, also on a pinned address", withOpenssl, async ({ world, call }) => {

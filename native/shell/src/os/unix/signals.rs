@@ -1,11 +1,11 @@
 //! Signals reach the script through the event loop. If the script never gets back to it, an alarm ends the process.
 
 use crate::children::kill_all_groups;
-use nix::libc::{_exit, SIGALRM, SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+use nix::libc::{_exit, SIG_IGN, SIGALRM, SIGHUP, SIGINT, SIGTERM, SIGXFSZ, sigaction};
 use nix::unistd::alarm;
 use signal_hook_registry::register;
-use std::io;
 use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
+use std::{io, mem, ptr};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::task::spawn_local;
 
@@ -18,6 +18,10 @@ pub fn on_signal(handler: impl Fn(&'static str) + Clone + 'static) -> io::Result
     // SAFETY: `give_up` and `start_alarm` make only calls that a signal handler may make.
     unsafe { register(SIGALRM, give_up) }?;
     for (number, name) in [(SIGINT, "SIGINT"), (SIGTERM, "SIGTERM"), (SIGHUP, "SIGHUP")] {
+        // That is how `nohup` asks a program to outlive its terminal.
+        if number == SIGHUP && is_ignored(number) {
+            continue;
+        }
         // SAFETY: as above.
         unsafe { register(number, move || start_alarm(number)) }?;
         let (mut arrivals, handler) = (signal(SignalKind::from_raw(number))?, handler.clone());
@@ -30,6 +34,14 @@ pub fn on_signal(handler: impl Fn(&'static str) + Clone + 'static) -> io::Result
         });
     }
     Ok(())
+}
+
+fn is_ignored(number: i32) -> bool {
+    // SAFETY: zeros are a valid `sigaction`, and with no new action the call only reads the present one.
+    unsafe {
+        let mut action: sigaction = mem::zeroed();
+        sigaction(number, ptr::null(), &mut action) == 0 && action.sa_sigaction == SIG_IGN
+    }
 }
 
 fn start_alarm(number: i32) {
