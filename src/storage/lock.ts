@@ -23,14 +23,26 @@ export async function acquireLock(
   for (let pause = 2; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
     if (signal.aborted) throw signal.reason;
     const claim = host.path.join(path, newClaim(host));
-    const outcome = contend(host, path, claim);
+    const outcome = contendUnlessBusy(host, path, claim);
     if (outcome === "won") return hold(host, path, claim);
     if (outcome === "taken" && !wait) return undefined;
     await sleep(pause * Math.random(), signal);
   }
 }
 
-function contend(host: Host, folder: string, claim: string): "won" | "taken" | "collided" {
+type Outcome = "won" | "taken" | "collided";
+
+/** Windows keeps others out of a folder while someone tries to remove it. */
+function contendUnlessBusy(host: Host, folder: string, claim: string): Outcome {
+  try {
+    return contend(host, folder, claim);
+  } catch (error) {
+    if (host.platform === "win32" && codeOf(error) === "EBUSY") return "collided";
+    throw error;
+  }
+}
+
+function contend(host: Host, folder: string, claim: string): Outcome {
   let earlier: string[];
   try {
     host.fs.makeFolder(folder);

@@ -58,7 +58,7 @@ contract("signals go to the handler", async ({ start }) => {
 contract("under nohup a hangup is not heard", { only: "native" }, async ({ world, words }) => {
   const command = words(async ({ terminal, sh }) => {
     const first = new Promise((resolve) => terminal.onSignal(resolve));
-    await (await sh("kill -HUP $PPID; sleep 0.2; kill -TERM $PPID")).exited;
+    await sh("kill -HUP $PPID; sleep 0.2; kill -TERM $PPID; sleep 600");
     return first;
   });
   assert.equal((await world.spawn(["nohup", ...command])).json, "SIGTERM");

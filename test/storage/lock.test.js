@@ -42,6 +42,16 @@ scenario("processes that count under the lock miss no step", async (world) => {
   assert.deepEqual([world.read("work/counter"), fs.readdirSync(world.cwd)], ["2000", ["counter"]]);
 });
 
+scenario("on Windows, a folder that is busy at either listing is tried again", async (world) => {
+  const isBusy = [true, false, true];
+  const list = (folder) => {
+    if (isBusy.shift()) throw Object.assign(new Error("sharing violation"), { code: "EBUSY" });
+    return host.fs.list(folder);
+  };
+  assert.equal(await isFree(world, { ...host, platform: "win32", fs: { ...host.fs, list } }), true);
+  assert.deepEqual([isBusy, fs.readdirSync(world.cwd)], [[], []]);
+});
+
 scenario("a killed holder's lock is free at once", async (world) => {
   const holder = world.spawn([...HOLDER, lockOf(world)], { cwd: ROOT });
   await eventually(() => holder.output.stdout);

@@ -26,7 +26,7 @@ impl Failure {
     pub fn system(error: &io::Error, call: impl fmt::Display) -> Self {
         let code = code_of(error);
         let description = error.to_string().to_lowercase();
-        let reason = description.split(" (os error").next().unwrap_or_default();
+        let reason = description.split(" (os error").next().unwrap_or_default().trim_end_matches('.');
         Self::new(&code, format!("{code}: {reason}, {call}"))
     }
 }

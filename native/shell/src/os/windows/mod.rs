@@ -11,7 +11,7 @@ use std::process::{ExitStatus, Stdio};
 use std::{env, io};
 use tokio::process::Command;
 use windows_sys::Win32::Foundation::{CloseHandle, ERROR_ACCESS_DENIED, ERROR_INVALID_NAME, ERROR_SHARING_VIOLATION};
-use windows_sys::Win32::Foundation::{GetLastError, STILL_ACTIVE};
+use windows_sys::Win32::Foundation::{ERROR_DELETE_PENDING, ERROR_PIPE_NOT_CONNECTED, GetLastError, STILL_ACTIVE};
 use windows_sys::Win32::System::Threading::PROCESS_QUERY_LIMITED_INFORMATION;
 use windows_sys::Win32::System::Threading::{CREATE_NO_WINDOW, GetExitCodeProcess, OpenProcess};
 
@@ -24,7 +24,8 @@ pub fn stack_bytes() -> usize {
 pub fn error_name(number: i32) -> Option<String> {
     match number as u32 {
         ERROR_INVALID_NAME => Some("ENOENT".into()),
-        ERROR_SHARING_VIOLATION => Some("EBUSY".into()),
+        ERROR_SHARING_VIOLATION | ERROR_DELETE_PENDING => Some("EBUSY".into()),
+        ERROR_PIPE_NOT_CONNECTED => Some("EPIPE".into()),
         _ => None,
     }
 }
