@@ -51,6 +51,7 @@ fn spawn(description: Object, has_input: bool) -> Result<Exports> {
     os::detach(command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()));
     let mut child = start(&mut command)?;
     let pid = child.id().unwrap_or_default();
+    os::start_group(&child).during("spawn")?;
     groups().insert(pid);
 
     let handle = Exports::new()?;

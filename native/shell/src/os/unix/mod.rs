@@ -16,7 +16,7 @@ use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
-use tokio::process::Command;
+use tokio::process::{Child, Command};
 
 const USUAL_STACK_BYTES: u64 = 8 << 20;
 /// The most that macOS grants. It starts a process with 256, which many runs at once would use up.
@@ -65,6 +65,11 @@ pub fn make_folders(path: &Path, mode: u32) -> io::Result<()> {
 pub fn detach(command: &mut Command) {
     // SAFETY: `setsid` may be called between fork and exec.
     unsafe { command.pre_exec(|| Ok(setsid().map(drop)?)) };
+}
+
+/// `detach` has done it.
+pub fn start_group(_: &Child) -> io::Result<()> {
+    Ok(())
 }
 
 pub fn exit_code(status: ExitStatus) -> i32 {

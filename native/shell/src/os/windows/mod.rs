@@ -1,13 +1,14 @@
-//! What differs on Windows, which has neither modes nor process groups.
+//! What differs on Windows, which has no file modes and no signals.
 
 mod console;
+mod jobs;
 
 pub use console::{columns, on_signal, prepare_process, read_input, write_output};
+pub use jobs::{group_exists, kill_group, start_group};
 
 use std::fs::{self, Metadata, OpenOptions};
-use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{ExitStatus, Stdio};
+use std::process::ExitStatus;
 use std::{env, io};
 use tokio::process::Command;
 use windows_sys::Win32::Foundation::{CloseHandle, ERROR_ACCESS_DENIED, ERROR_INVALID_NAME, ERROR_SHARING_VIOLATION};
@@ -76,15 +77,4 @@ pub fn is_alive(pid: f64) -> bool {
         CloseHandle(process);
         code == STILL_ACTIVE as u32
     }
-}
-
-/// A tree can be found only through a leader that still runs.
-pub fn group_exists(leader: u32) -> bool {
-    is_alive(leader.into())
-}
-
-pub fn kill_group(leader: u32, _: bool) -> bool {
-    let mut taskkill = std::process::Command::new("taskkill");
-    taskkill.args(["/pid", &leader.to_string(), "/t", "/f"]).creation_flags(CREATE_NO_WINDOW);
-    taskkill.stdout(Stdio::null()).stderr(Stdio::null()).status().is_ok_and(|status| status.success())
 }
