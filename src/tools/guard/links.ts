@@ -1,16 +1,11 @@
-import { codeOf } from "../../core/errors.ts";
 import type { Host } from "../../host/host.ts";
 
 const MAX_LINKS = 40;
 
 /** Where an absolute path leads, with no link left in it. Its end need not exist, and a dangling link is followed. */
 export function followLinks(host: Host, path: string, linksLeft = MAX_LINKS): string {
-  try {
-    return host.fs.realPath(path);
-  } catch (error) {
-    const isMissing = codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR";
-    if (!isMissing || linksLeft === 0 || host.path.dirname(path) === path) throw error;
-  }
+  // Most paths in the guards' lists are missing, and asking first is much cheaper than a thrown error.
+  if (linksLeft === 0 || host.path.dirname(path) === path || host.fs.stat(path)) return host.fs.realPath(path);
   const folder = followLinks(host, host.path.dirname(path), linksLeft);
   const entry = host.path.join(folder, host.path.basename(path));
   if (host.fs.lstat(entry)?.kind !== "link") return entry;

@@ -1,6 +1,6 @@
 import type { FileKind, Host } from "../../host/host.ts";
 import { followLinksIfPossible } from "../guard/links.ts";
-import { accessAt, covers, outerFirst, type Policy, type Rule } from "./policy.ts";
+import { accessAt, covers, outerFirst, type Policy, type Rule, rulesOf } from "./policy.ts";
 
 /** Root keeps its capabilities unless they are dropped, and could undo the mounts with them. */
 const ISOLATION = ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"];
@@ -13,7 +13,7 @@ export function bubblewrapArguments(host: Host, policy: Policy): string[] {
   const replaced = ["/run", "/tmp"].filter(
     (folder) => host.fs.lstat(folder)?.kind === "folder" && accessAt(policy, folder) !== "write",
   );
-  const rules = policy.rules.filter(({ path }) => path !== "/" && kindAt(host, path));
+  const rules = rulesOf(policy).filter(({ path }) => path !== "/" && kindAt(host, path));
   const kept = keptPaths(host, policy, rules).filter((path) => replaced.some((folder) => covers(folder, path)));
   const isVisible = ({ path }: Rule): boolean =>
     !replaced.some((folder) => covers(folder, path)) || kept.some((folder) => covers(folder, path));

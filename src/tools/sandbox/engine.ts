@@ -52,7 +52,7 @@ async function usableEngine(runtime: Runtime, { workdir, spec }: Agent): Promise
 
   // The trial has no rules, so that nothing in a workdir can make it fail and so turn the sandbox off.
   const launcher = engine({
-    rules: [],
+    rules: new Map(),
     network: spec.shell.network,
     needed: [],
     protectedPaths: [],

@@ -10,8 +10,8 @@ import { controlPaths, repositoriesNear } from "./repositories.ts";
 
 /** What a command may do, on any system. It may read whatever no rule covers. */
 export interface Policy {
-  /** Outer paths first. The last rule that covers a path decides. */
-  readonly rules: readonly Rule[];
+  /** The access to each path and to all beneath it, until a deeper rule. No path holds a link, or needs to exist. */
+  readonly rules: ReadonlyMap<string, Access>;
   readonly network: boolean;
   /** Real paths that work depends on, for a sandbox that replaces the folder they are in. */
   readonly needed: readonly string[];
@@ -20,10 +20,11 @@ export interface Policy {
   readonly scratch: Scratch | undefined;
 }
 
+type Access = "write" | "read" | "none";
+
 export interface Rule {
-  /** Without links. It need not exist. */
   readonly path: string;
-  readonly access: "write" | "read" | "none";
+  readonly access: Access;
 }
 
 /** A run's private folder, and what is in it. */
@@ -38,12 +39,13 @@ export interface Scratch {
 export function makePolicy(host: Host, agent: Agent, granted: readonly string[], scratch: Scratch): Policy {
   const real = (paths: readonly string[]): string[] => paths.map((path) => followLinksIfPossible(host, path));
   const repositories = repositoriesNear(host, [agent.workdir, ...granted]);
-  const protectedPaths = [...definitionPaths(host, agent), ...repositories.flatMap((each) => controlPaths(host, each))];
+  const controls = repositories.flatMap((each) => controlPaths(host, each));
+  const protectedPaths = [...new Set([...definitionPaths(host, agent), ...controls])];
   const readOnly = real(protectedPaths);
-  const isWorkdirProtected = readOnly.some((path) => isWithin(host, path, agent.workdir));
+  const isWorkdirProtected = readOnly.some((path) => covers(path, agent.workdir));
 
   // For one and the same path, a later line wins.
-  const access = new Map<string, Rule["access"]>([[agent.workdir, isWorkdirProtected ? "read" : "write"]]);
+  const access = new Map<string, Access>([[agent.workdir, isWorkdirProtected ? "read" : "write"]]);
   for (const path of [...readOnly, scratch.root]) access.set(path, "read");
   for (const path of real(credentialPaths(host, agent))) access.set(path, "none");
   for (const path of [...granted, scratch.temp, scratch.cache]) access.set(path, "write");
@@ -53,7 +55,7 @@ export function makePolicy(host: Host, agent: Agent, granted: readonly string[],
   const programs = searched.map((folder) => host.path.resolve(folder));
   const skill = agent.skill?.folder ? [agent.skill.folder] : [];
   return {
-    rules: Array.from(access, ([path, access]) => ({ path, access })).sort(outerFirst),
+    rules: access,
     network: agent.spec.shell.network,
     needed: [...programs, ...real([host.homeDir(), ...programs, ...skill, ...repositories.map((r) => r.commonDir)])],
     protectedPaths,
@@ -61,15 +63,24 @@ export function makePolicy(host: Host, agent: Agent, granted: readonly string[],
   };
 }
 
+/** Outer paths first, which is the order to apply them in. */
+export function rulesOf({ rules }: Policy): Rule[] {
+  return Array.from(rules, ([path, access]) => ({ path, access })).sort(outerFirst);
+}
+
 export function outerFirst(a: Rule, b: Rule): number {
   return a.path.length - b.path.length;
 }
 
-export function accessAt({ rules }: Policy, path: string): Rule["access"] {
-  return rules.filter((rule) => covers(rule.path, path)).at(-1)?.access ?? "read";
+export function accessAt({ rules }: Policy, path: string): Access {
+  for (let end = path.length; end > 0; end = path.lastIndexOf("/", end - 1)) {
+    const access = rules.get(path.slice(0, end));
+    if (access) return access;
+  }
+  return rules.get("/") ?? "read";
 }
 
-/** `isWithin` for paths that are already normal. It is asked for every pair of rules, so it has to be quick. */
+/** `isWithin` for paths that are already normal. */
 export function covers(folder: string, path: string): boolean {
   return folder === "/" || path === folder || path.startsWith(`${folder}/`);
 }

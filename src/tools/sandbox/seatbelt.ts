@@ -1,4 +1,4 @@
-import { accessAt, type Policy } from "./policy.ts";
+import { accessAt, type Policy, rulesOf } from "./policy.ts";
 
 /** Closed by default: most of the system's services would do things for a command that it may not do itself. */
 const BASE = `(version 1)
@@ -31,13 +31,13 @@ const STATEMENTS = {
 export function seatbeltArguments(policy: Policy): string[] {
   const definitions: string[] = [];
   const parameter = (path: string): string => `(param "P${definitions.push(`P${definitions.length}=${path}`) - 1}")`;
-  // As in the policy, the last statement that matches decides.
-  const rules = policy.rules.flatMap(({ path, access }) => {
+  // The last statement that matches decides.
+  const rules = rulesOf(policy).flatMap(({ path, access }) => {
     const filter = `(subpath ${parameter(path)})`;
     return STATEMENTS[access].map((statement) => `(${statement} ${filter})`);
   });
   // Rules go by name, so renaming a parent would take a path out from under its rule.
-  const pins = [...new Set(policy.rules.flatMap(({ path }) => pathAndParents(path)))]
+  const pins = [...new Set([...policy.rules.keys()].flatMap(pathAndParents))]
     .filter((path) => accessAt(policy, path) === "write")
     .map((path) => `(deny file-write-unlink (literal ${parameter(path)}))`);
   const profile = [BASE, ...(policy.network ? [NETWORK] : []), ...rules, ...pins].join("\n");

@@ -6,7 +6,7 @@ import { reasonOf } from "../../core/errors.ts";
 import type { Run } from "../../core/run.ts";
 import type { Host } from "../../host/host.ts";
 import { accessAt, type Policy } from "./policy.ts";
-import { type Route, routeTo } from "./route.ts";
+import { type Route, routeFinder } from "./route.ts";
 
 const INTERVAL_MS = 50;
 
@@ -23,8 +23,9 @@ export function watchProtected(run: Run, policy: Policy, stop: () => void): () =
   const { host } = run;
   const isWritable = (entry: string): boolean => accessAt(policy, host.path.dirname(entry)) === "write";
   const mine = new Map<string, Watch>();
-  for (const path of new Set(policy.protectedPaths)) {
-    const watch = watches.get(path) ?? { before: routeTo(host, path), watchers: 0 };
+  const routeAtStart = routeFinder(host);
+  for (const path of policy.protectedPaths) {
+    const watch = watches.get(path) ?? { before: routeAtStart(path), watchers: 0 };
     const { links, end, state } = watch.before;
     if (![...links.keys(), ...(state === "missing" ? [end] : [])].some(isWritable) || accessAt(policy, end) === "write")
       continue;
@@ -32,31 +33,34 @@ export function watchProtected(run: Run, policy: Policy, stop: () => void): () =
     for (const map of [watches, mine]) map.set(path, watch);
   }
 
-  function intruderAt(path: string, { before }: Watch): string | undefined {
-    const { links, end, state } = routeTo(host, path);
+  function intruderOn({ links, end, state }: Route, { before }: Watch): string | undefined {
     const newLinks = [...links.keys()].filter((link) => links.get(link) !== before.links.get(link));
     const isNew = state === "present" && !(before.state === state && before.end === end);
     return [...newLinks, ...(isNew ? [end] : [])].find(isWritable);
   }
-  const timer = setInterval(() => [...mine].some((entry) => intruderAt(...entry)) && stop(), INTERVAL_MS);
+  const timer = setInterval(() => {
+    const routeTo = routeFinder(host);
+    if ([...mine].some(([path, watch]) => intruderOn(routeTo(path), watch))) stop();
+  }, INTERVAL_MS);
 
   return () => {
     clearInterval(timer);
+    let routeTo = routeFinder(host);
     return [...mine].flatMap(([path, watch]) => {
       if (--watch.watchers === 0) watches.delete(path);
-      unlockWayTo(host, policy, path);
-      const intruder = intruderAt(path, watch);
+      while (unlockWay(host, policy, routeTo(path))) routeTo = routeFinder(host);
+      const intruder = intruderOn(routeTo(path), watch);
       if (!intruder) return [];
       run.warn(`the protected path ${intruder} was made while a command ran. ${moveAway(host, intruder)}`);
+      routeTo = routeFinder(host);
       return [intruder];
     });
   };
 }
 
 /** A command could otherwise hide what it made, by taking the permissions off a folder above it. */
-function unlockWayTo(host: Host, policy: Policy, path: string): void {
-  const { end, state } = routeTo(host, path);
-  if (state === "locked" && accessAt(policy, end) === "write" && unlock(host, end)) unlockWayTo(host, policy, path);
+function unlockWay(host: Host, policy: Policy, { end, state }: Route): boolean {
+  return state === "locked" && accessAt(policy, end) === "write" && unlock(host, end);
 }
 
 /** Whether the folder's owner lacked a right and now has it. */
