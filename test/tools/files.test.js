@@ -156,6 +156,24 @@ withFileTools("write_file makes parents, keeps a mode and a link, and leaves no 
   assert.equal(fs.statSync(world.path("work/script")).mode & 0o777, 0o751);
 });
 
+withFileTools("write_file without content does not empty a file", async (world, use) => {
+  for (const name of ["kept", "emptied"]) world.write(`work/${name}`, "old");
+  assert.deepEqual(await use(["write_file", { path: "kept", contents: "new" }], write("emptied", "")), [
+    'cannot write kept: the parameter "content" is required',
+    "wrote 0 bytes to emptied",
+  ]);
+  assert.deepEqual(snapshot(world.cwd), { emptied: "", kept: "old" });
+});
+
+withFileTools("edit_file does not choose between two matches that overlap", async (world, use) => {
+  for (const [name, end] of Object.entries({ lf: "\n", crlf: "\r\n" })) {
+    world.write(`work/${name}`, `}${end}`.repeat(3));
+    const [result] = await use(edit(name, "}\n}\n", "x"));
+    assert.equal(result, `cannot edit ${name}: old_string occurs in places that overlap. Add the text around it`);
+    assert.equal(world.read(`work/${name}`), `}${end}`.repeat(3));
+  }
+});
+
 withFileTools("write_file does not change a file outside through a hard link", async (world, use) => {
   fs.linkSync(world.write("outside", "old"), world.path("work/f"));
   await use(write("f", "new"));
@@ -191,6 +209,12 @@ withFileTools("edit_file keeps a BOM and line ends, and refuses other encodings"
   assert.deepEqual([world.read("work/crlf"), world.read("work/mixed")], ["\uFEFFA\r\n\r\nB\r\nc", "x\ny\r\nA\n"]);
   assert.equal(results[2], "cannot edit latin1: it is not UTF-8 text, and an edit would damage it");
   assert.deepEqual(fs.readFileSync(world.path("work/latin1")), latin1);
+});
+
+withFileTools("edit_file takes CRLF for LF in a file that has only LF", async (world, use) => {
+  world.write("work/f", "a\nb\nc\n");
+  await use(edit("f", "a\r\nb", "A\r\nB"));
+  assert.equal(world.read("work/f"), "A\nB\nc\n");
 });
 
 withFileTools("edit_file refuses a file or a result over the limit", async (world, use) => {

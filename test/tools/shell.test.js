@@ -23,6 +23,11 @@ for (const [sandbox, options] of [
       assert.deepEqual(results, ["1\n2\n3\n4\n5"]);
     });
 
+    shellScenario("a command that starts with a dash is no option of the shell", async (world) => {
+      const [result] = await runCommands(world, "-x 2>/dev/null; echo $?");
+      assert.equal(result, "127\n");
+    });
+
     shellScenario("runs as sh -c would, in the workdir and with no stdin", async (world) => {
       const results = await runCommands(
         world,

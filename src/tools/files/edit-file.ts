@@ -27,17 +27,23 @@ export function editFileTool(run: Run): Tool {
       const count = kept.length - 1;
       if (count === 0) throw new Error("old_string was not found. It must match exactly, spaces included");
       if (count > MAX_MATCHES) throw new Error(`old_string occurs more than ${MAX_MATCHES} times`);
-      if (count > 1 && !flagInput(input, "replace_all")) {
-        throw new Error(`old_string occurs ${count} times. Add the text around it, or set replace_all`);
-      }
+      if (!flagInput(input, "replace_all")) requireOnePlace(text, before, count);
       if (text.length + count * (after.length - before.length) > MAX_INPUT_BYTES) {
         throw new Error(`the result would be over ${LIMIT}`);
       }
-      const isCrlf = text[text.indexOf("\n") - 1] === "\r";
-      save(run, path, encodeText(kept.join(isCrlf ? after.replace(/\r?\n/g, "\r\n") : after)));
+      const lineEnd = text[text.indexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
+      save(run, path, encodeText(kept.join(after.replace(/\r?\n/g, lineEnd))));
       return `replaced ${count} occurrence(s) in ${given}`;
     },
   });
+}
+
+function requireOnePlace(text: string, sought: string, count: number): void {
+  if (count > 1) throw new Error(`old_string occurs ${count} times. Add the text around it, or set replace_all`);
+  const [whole, part] = [withUnixLineEnds(text), withUnixLineEnds(sought)];
+  if (whole.includes(part, whole.indexOf(part) + 1)) {
+    throw new Error("old_string occurs in places that overlap. Add the text around it");
+  }
 }
 
 /** Text that encodes back to the same bytes, BOM included. */
@@ -54,7 +60,7 @@ function readExactly(host: Host, path: string): string {
 /** Like `split`, but LF and CRLF match each other, and the pieces keep the line ends that they had. */
 function splitAround(text: string, separator: string): string[] {
   let crlf = text.indexOf("\r\n");
-  if (crlf === -1) return text.split(separator, MAX_MATCHES + 2);
+  if (crlf === -1) return text.split(withUnixLineEnds(separator), MAX_MATCHES + 2);
 
   let dropped = 0;
   function originalIndex(index: number): number {

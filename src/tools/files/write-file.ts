@@ -13,7 +13,9 @@ export function writeFileTool(run: Run): Tool {
     artifactByDefault: run.artifacts !== undefined && run.agent.spec.artifacts.default_write,
     work(path, input, given) {
       if (given.endsWith("/")) throw new Error("that is the name of a folder");
-      const bytes = encodeText(textInput(input, "content", ""));
+      // A misspelt parameter must not cost a file its text.
+      const fallback = run.host.fs.stat(path)?.size ? undefined : "";
+      const bytes = encodeText(textInput(input, "content", fallback));
       save(run, path, bytes);
       return `wrote ${bytes.length} bytes to ${given}`;
     },

@@ -15,7 +15,7 @@ import type { Output } from "./output.ts";
 const SUPERVISOR = `trap : HUP INT TERM; exec 3<&0 </dev/null
 { trap '' HUP TERM; read _ <&3; kill -s KILL 0; } >/dev/null 2>&1 &
 exec 3<&-
-{ trap : HUP INT TERM; ("$0" -c "$1" sh 2>&1); printf '\\377%s%03d' "$2" $?; } 2>/dev/null |
+{ trap : HUP INT TERM; ("$0" -c -- "$1" sh 2>&1); printf '\\377%s%03d' "$2" $?; } 2>/dev/null |
 { trap '' HUP INT TERM; PATH=/usr/bin:/bin:$PATH; exec cat; }`;
 
 const TRAILER_START = 0xff;

@@ -40,7 +40,8 @@ export async function askTavily(runtime: Runtime, search: JsonObject, signal: Ab
   // Masked before it is shortened, since half of a key would not be recognized.
   const said = secrets.redact((isObject(detail) && textOf(detail.error)) || readErrorBody(text).text);
   const hint = status === 401 ? " Check TAVILY_API_KEY." : "";
-  throw new Error(`${server} gave status ${status} and no results.${hint} It said: ${abbreviate(said, 500)}`);
+  const quote = said && ` It said: ${abbreviate(said, 500)}`;
+  throw new Error(`${server} gave status ${status} and no results.${hint}${quote}`);
 }
 
 /** Throws what is missing or malformed, without the value, which may be a secret. */
