@@ -1,13 +1,12 @@
-import type { Warn } from "../core/events.ts";
 import { type AgentSpec, agentSchema } from "./agent-schema.ts";
 import type { Document } from "./toml.ts";
-import { keyError, type Validated, validate } from "./validate.ts";
+import { keyError, type Validated, validate, type WarnOfKey } from "./validate.ts";
 
 export const MODEL_ID = /^[^/\s]+\/\S+$/;
 export const MODEL_ID_EXPECTED = 'must be provider/model, such as "anthropic/claude-sonnet-5-5"';
 
 /** Validates an agent, including the rules that join one key to another. */
-export function parseAgent(document: Document, warn: Warn): Validated<AgentSpec> {
+export function parseAgent(document: Document, warn: WarnOfKey): Validated<AgentSpec> {
   const parsed = validate(agentSchema, document, warn);
   const { mcp_servers, tests, params } = parsed.value;
 

@@ -1,6 +1,5 @@
 import * as v from "valibot";
 import { AxeError } from "../core/errors.ts";
-import type { Warn } from "../core/events.ts";
 import { isObject } from "../core/json.ts";
 import { didYouMean } from "../core/suggest.ts";
 import { abbreviate } from "../core/text.ts";
@@ -18,6 +17,9 @@ interface Shape {
   readonly options?: readonly (Shape | string)[];
 }
 
+/** Hears of a key that the schema lacks. */
+export type WarnOfKey = (message: string, path: KeyPath) => void;
+
 export interface Validated<Value> {
   readonly value: Value;
   /** Only the known keys that the document sets, spelt as the schema spells them. */
@@ -27,7 +29,7 @@ export interface Validated<Value> {
 export function validate<Schema extends v.GenericSchema>(
   schema: Schema,
   document: Document,
-  warn: Warn,
+  warn: WarnOfKey,
 ): Validated<v.InferOutput<Schema>> {
   const written = respell(schema, document, warn);
   const result = v.safeParse(schema, written, { abortEarly: true });
@@ -56,7 +58,7 @@ function describeIssue(issue: v.BaseIssue<unknown>, above: KeyPath, document: Do
 }
 
 /** Puts known keys and choices in lower case, and drops unknown keys with a warning. */
-function respell(root: Shape, document: Document, warn: Warn): unknown {
+function respell(root: Shape, document: Document, warn: WarnOfKey): unknown {
   function visit(shape: Shape, data: unknown, path: KeyPath): unknown {
     const { wrapped, item, value, entries, options } = shape;
     if (wrapped) return data === "" && wrapped.options ? undefined : visit(wrapped, data, path);
@@ -80,16 +82,23 @@ function respell(root: Shape, document: Document, warn: Warn): unknown {
       const shape = Object.hasOwn(entries, key) ? entries[key] : undefined;
       if (Object.hasOwn(table, key)) throw keyError(document, keyPath, "is set twice, in two letter cases. Keep one.");
       if (shape) table[key] = visit(shape, value, keyPath);
-      else warn(`${document.placeOf(keyPath)}: unknown key "${nameOf([...path, spelt])}".${advise(key, entries)}`);
+      else
+        warn(
+          `${document.placeOf(keyPath)}: unknown key "${nameOf([...path, spelt])}".${advise(key, entries, path)}`,
+          keyPath,
+        );
     }
     return table;
   }
 
-  function advise(key: string, entries: Record<string, Shape>): string {
+  function advise(key: string, entries: Record<string, Shape>, path: KeyPath): string {
     const topKeys = root.entries ?? {};
     if (Object.hasOwn(topKeys, key)) return " Move it above the first [table].";
-    const home = Object.entries(topKeys).find(([, shape]) => Object.hasOwn(shape.wrapped?.entries ?? {}, key));
-    return home ? ` Move it under [${home[0]}].` : didYouMean(key, Object.keys(entries)) || " It is ignored.";
+    const homeIn = (tables: Record<string, Shape>): string | undefined =>
+      Object.keys(tables).find((name) => Object.hasOwn(tables[name]?.wrapped?.entries ?? {}, key));
+    const inner = homeIn(entries);
+    const home = inner ? nameOf([...path, inner]) : homeIn(topKeys);
+    return home ? ` Move it under [${home}].` : didYouMean(key, Object.keys(entries)) || " It is ignored.";
   }
 
   return visit(root, document.data, []);

@@ -153,6 +153,21 @@ scenario("a fault in one agent or test is reported, and the others run", async (
   assert.equal(world.requests.length, 1);
 });
 
+scenario("a misspelt or misplaced expectation fails the tests, and only warns in a run", async (world) => {
+  for (const [keys, message] of [
+    ['expect = { contain = "x" }', /a\.toml:6: unknown key "tests\.expect\.contain"\. Did you mean "contains"/],
+    ['expects = { contains = "x" }', /Did you mean "expect"/],
+    ["max_tokens = 1", /Move it under \[tests\.expect\]/],
+  ]) {
+    agent(world, test(keys));
+    assert.match((await axeTest(world, 2, ["--live"])).stdout, message);
+  }
+  assert.equal(world.requests.length, 0);
+  const { code, stderr } = await world.run([]);
+  assert.equal(code, 0);
+  assert.match(stderr, /warning: .*unknown key/);
+});
+
 scenario("finding no test is a failure, and so is a flag that cannot hold", async (world) => {
   assert.match((await axeTest(world, 1)).stderr, /no test found/);
   agent(world, "");

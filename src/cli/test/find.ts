@@ -65,7 +65,10 @@ export async function findTests(cli: Cli, args: Arguments): Promise<Found> {
 
 async function testsIn(host: Host, file: string, options: LoadOptions, command: string[]): Promise<Test[]> {
   const document = readToml(host, file);
-  const { value, written } = parseAgent(document, options.warn);
+  const { value, written } = parseAgent(document, (message, [table]) => {
+    if (table === "tests") throw new AxeError("config", `${message} Until that is mended, the test may check nothing.`);
+    options.warn(message);
+  });
   const { tests } = value;
   // An agent without tests may need a skill or a variable that this machine lacks.
   if (tests.length === 0) return [];
