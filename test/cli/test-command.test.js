@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { failure, HANG, systemOf, userOf } from "../support/mock-provider.js";
+import { failure, HANG, systemOf, toolResultsOf, userOf } from "../support/mock-provider.js";
 import { eventually, needs, onPath, scenario } from "../support/world.js";
 
 const FOLDER = "work/axe/agents";
@@ -166,6 +166,26 @@ scenario("a misspelt or misplaced expectation fails the tests, and only warns in
   const { code, stderr } = await world.run([]);
   assert.equal(code, 0);
   assert.match(stderr, /warning: .*unknown key/);
+});
+
+scenario("a sub-agent's outage or missing key does not cost a good recording", async (world) => {
+  agent(world, `sub_agents = ["b"]${test()}`);
+  agent(world, 'system_prompt = "child"', "b");
+  let childReply = { text: "fine" };
+  world.script = (request) => {
+    if (systemOf(request) === "child") return childReply;
+    return toolResultsOf(request).length > 0 ? { text: "ok" } : { calls: [["call_agent", { agent: "b", task: "go" }]] };
+  };
+  await axeTest(world, 0, ["--record"]);
+  const good = world.read(RECORDING);
+  childReply = failure(503, "down for a while");
+  assert.match((await axeTest(world, 1, ["--record"])).stdout, /nothing was recorded, because b failed: .*down for/);
+  world.write(`${FOLDER}/b.toml`, 'name = "b"\nmodel = "anthropic/m"');
+  assert.match(
+    (await axeTest(world, 1, ["--record"], { env: { ANTHROPIC_API_KEY: "" } })).stdout,
+    /b failed: no API key/,
+  );
+  assert.equal(world.read(RECORDING), good);
 });
 
 scenario("finding no test is a failure, and so is a flag that cannot hold", async (world) => {

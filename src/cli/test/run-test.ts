@@ -7,6 +7,7 @@ import { decodeText, withUnixLineEnds } from "../../core/text.ts";
 import type { Host } from "../../host/host.ts";
 import { logRun } from "../../log/index.ts";
 import { checkDestination, readRecording, writeRecording } from "../../replay/file.ts";
+import { fromText, type Recording } from "../../replay/format.ts";
 import { recordAgent } from "../../replay/record.ts";
 import { replayAgent } from "../../replay/replay.ts";
 import { liveEffects } from "../../run/effects.ts";
@@ -75,9 +76,11 @@ export async function runTest(cli: Cli, test: Test, { runtime, mode, model, verb
     result = ran;
     const { error } = ran;
     if (!recording) throw error;
-    if (!error || WORTH_RECORDING.includes(error.kind) || exitCodeOf(error) === spec.expect.exit_code) {
-      writeRecording(host, file, { ...recording, runs: recording.runs.map((run) => ({ ...run, stand_in: model })) });
+    if (!error || exitCodeOf(error) !== spec.expect.exit_code) {
+      if (isAccident(error)) return ran;
+      refuseAccidents(recording);
     }
+    writeRecording(host, file, { ...recording, runs: recording.runs.map((run) => ({ ...run, stand_in: model })) });
     return ran;
   }
 
@@ -95,6 +98,17 @@ export async function runTest(cli: Cli, test: Test, { runtime, mode, model, verb
   const tokens = result ? result.totalUsage.input + result.totalUsage.output : 0;
   const facts = { ms: host.now() - started, model: label, isReplay: mode === "replay", tokens, cost: result?.cost };
   return { agent: agent.id, name: spec.name, problems, ...facts };
+}
+
+function isAccident(error: { readonly kind: FailureKind } | undefined): boolean {
+  return error !== undefined && !WORTH_RECORDING.includes(error.kind);
+}
+
+/** A parent works around its sub-agent's failure, so the exit code does not show one. */
+function refuseAccidents({ runs }: Recording): void {
+  const { agent, error } = runs.find((run) => isAccident(run.error)) ?? {};
+  if (error)
+    throw new AxeError(error.kind, `nothing was recorded, because ${agent} failed: ${fromText(error.message)}`);
 }
 
 /** A test neither reads memory nor adds to it, so tests do not depend on each other or on whose machine this is. */
