@@ -4,8 +4,10 @@ import { didYouMean } from "../core/suggest.ts";
 
 export type Vars = Readonly<Record<string, string>>;
 
+const asFlag = (name: string): string => `--var ${name}=VALUE`;
+
 /** Refuses a variable that no agent of the tree declares, and a required one that is not set. */
-export function checkVars(top: Agent, given: Vars): void {
+export function checkVars(top: Agent, given: Vars, howToSet = asFlag): void {
   const agents = agentsInTree(top);
   const declared = agents.flatMap((agent) => Object.keys(agent.spec.vars));
   const unknown = Object.keys(given).find((name) => !declared.includes(name));
@@ -13,7 +15,7 @@ export function checkVars(top: Agent, given: Vars): void {
     const hint = didYouMean(unknown, declared) || " Declare it under [vars].";
     throw new AxeError("usage", `${top.file ?? top.id} declares no variable "${unknown}".${hint}`);
   }
-  for (const agent of agents) valuesFor(agent, given);
+  for (const agent of agents) valuesFor(agent, given, howToSet);
 }
 
 /** Replaces `{{name}}` for the agent's declared names, in one pass, so that a value is never expanded itself. */
@@ -23,14 +25,14 @@ export function fillVars(text: string, agent: Agent, given: Vars): string {
   return text.replace(/\{\{ *([^{}\s]+) *\}\}/g, (whole, name: string) => values.get(name) ?? whole);
 }
 
-function valuesFor(agent: Agent, given: Vars): Map<string, string> {
+function valuesFor(agent: Agent, given: Vars, howToSet = asFlag): Map<string, string> {
   const values = new Map<string, string>();
   for (const [name, declared] of Object.entries(agent.spec.vars)) {
     const value = Object.hasOwn(given, name) ? given[name] : declared;
     if (typeof value !== "string") {
       throw new AxeError(
         "usage",
-        `${agent.file ?? agent.id} requires the variable "${name}". Set it: --var ${name}=VALUE`,
+        `${agent.file ?? agent.id} requires the variable "${name}". Set it: ${howToSet(name)}`,
       );
     }
     values.set(name, value);

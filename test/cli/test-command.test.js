@@ -188,6 +188,13 @@ scenario("a sub-agent's outage or missing key does not cost a good recording", a
   assert.equal(world.read(RECORDING), good);
 });
 
+scenario("the fix that a failure names is one that a test can use", async (world) => {
+  world.agent(`[vars]\nwho = { required = true }${test()}${test('vars = { who = "me" }', "u")}`);
+  const { stdout } = await axeTest(world, 1, ["--no-local"]);
+  assert.match(stdout, /requires the variable "who"\. Set it: vars = \{ who = "VALUE" \} in the test/);
+  assert.match(stdout, /axe test a --no-local --record --only u\n/);
+});
+
 scenario("finding no test is a failure, and so is a flag that cannot hold", async (world) => {
   assert.match((await axeTest(world, 1)).stderr, /no test found/);
   agent(world, "");

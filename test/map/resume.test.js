@@ -71,6 +71,12 @@ scenario("the fixture resumes, however an editor saved it", async (world) => {
   assert.deepEqual(asked(world), Array(forms.length).fill("item-1"));
 });
 
+scenario("--retry-failed is not suggested to one who gave it", async (world) => {
+  world.agent("");
+  world.reply(failure(400, "no"));
+  assert.match((await map(world, ["--retry-failed", ...TO_FILE], "x")).stderr, /1 item failed\. The first/);
+});
+
 scenario("--retry-failed replaces the failures and keeps the rest, through a link", async (world) => {
   echoing(world);
   const real = world.write("elsewhere/real.jsonl", FIXTURE, 0o640);

@@ -53,7 +53,7 @@ export async function map(cli: Cli, args: Arguments): Promise<number> {
 
   cli.signal.throwIfAborted();
   if (fault) throw fault;
-  const failure = tally.failure(file ? " Add --retry-failed to run them again." : "");
+  const failure = tally.failure(file && !options.retriesFailed ? " Add --retry-failed to run them again." : "");
   if (failure) cli.report(failure);
   const overrun = tally.overrun();
   if (overrun) throw overrun;

@@ -39,6 +39,7 @@ export async function findTests(cli: Cli, args: Arguments): Promise<Found> {
   const named = args.words.map((word) => [findAgent(host, word, folders), word] as const);
   const files = new Map(named.length > 0 ? named : [...listAgents(host, folders)].map(([id, file]) => [file, id]));
   const flags = ["agents-dir", "workdir"].flatMap((flag) => args.all(flag).flatMap((value) => [`--${flag}`, value]));
+  if (args.on("no-local")) flags.push("--no-local");
   const all: Test[] = [];
   const broken: Found["broken"] = [];
   for (const [file, word] of files) {

@@ -86,7 +86,7 @@ export async function runTest(cli: Cli, test: Test, { runtime, mode, model, verb
 
   let problems: string[];
   try {
-    checkVars(agent, spec.vars);
+    checkVars(agent, spec.vars, (name) => `vars = { ${name} = "VALUE" } in the test`);
     const input = { text: userMessage(agent, spec.vars, spec.prompt, readStdinFile(host, test)) };
     result = await { replay, record, live: () => runAgent(agent, input, options) }[mode](input);
     problems = unmet(spec.expect, result, called);
