@@ -10,7 +10,6 @@ const ITEM_BYTES = 1024;
 
 /** Which items an output file holds, and for what input: four bytes each. */
 export class Finished {
-  count = 0;
   readonly #file: string;
   readonly #shard: Shard;
   readonly #pages = new Map<number, Uint32Array>();
@@ -28,9 +27,13 @@ export class Finished {
     if (page[slot]) return false;
     page[slot] = markOf(hash);
     this.#pages.set(number, page);
-    this.#lastIndex = Math.max(this.#lastIndex, index);
-    this.count++;
+    this.expect(index);
     return true;
+  }
+
+  /** The input must reach this item. */
+  expect(index: number): void {
+    this.#lastIndex = Math.max(this.#lastIndex, index);
   }
 
   /**

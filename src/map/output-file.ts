@@ -4,6 +4,7 @@ import type { Warn } from "../core/events.ts";
 import type { Host } from "../host/host.ts";
 import { acquireLock } from "../storage/lock.ts";
 import { Finished } from "./finished.ts";
+import type { Item } from "./items.ts";
 import type { ResultLine } from "./result-line.ts";
 import { isInShard, type Shard } from "./shard.ts";
 import { storedLines } from "./stored-lines.ts";
@@ -12,7 +13,8 @@ const LINES_PER_COPY = 128;
 
 export interface OutputFile {
   readonly name: string;
-  readonly finished: Finished;
+  /** The items that the file lacks. Call it before `append`. */
+  missingOf(items: AsyncIterable<Item>): AsyncIterable<Item>;
   /** Adds all of the line or, throwing, none of it. */
   append(line: string): void;
   close(): void;
@@ -39,16 +41,20 @@ export async function openOutputFile(host: Host, file: string, resuming: Resumin
     if (!release) {
       throw new AxeError("storage", `another axe map is writing to ${file}. Wait for it, or name another --output.`);
     }
-    const finished = await resume(host, file, resuming);
-    return { name: file, finished, append: appender(host, file), close: release };
+    const missingOf = await resume(host, file, resuming);
+    return { name: file, missingOf, append: appender(host, file), close: release };
   } catch (error) {
     release?.();
-    if (error instanceof AxeError) throw error;
-    throw new AxeError("storage", `cannot write to ${file}: ${reasonOf(error)}. Mend that, or name another --output.`);
+    throw unwritable(file, error);
   }
 }
 
-async function resume(host: Host, file: string, resuming: Resuming): Promise<Finished> {
+function unwritable(file: string, error: unknown): AxeError {
+  if (error instanceof AxeError) return error;
+  return new AxeError("storage", `cannot write to ${file}: ${reasonOf(error)}. Mend that, or name another --output.`);
+}
+
+async function resume(host: Host, file: string, resuming: Resuming): Promise<OutputFile["missingOf"]> {
   const { signal, shard } = resuming;
   const finished = new Finished(file, shard);
   let hasRetries = false;
@@ -62,12 +68,20 @@ async function resume(host: Host, file: string, resuming: Resuming): Promise<Fin
       const cause = `line ${number} of ${file} belongs to another shard`;
       throw new AxeError("usage", `${cause}. Give each shard an --output of its own, and keep its --shard the same.`);
     }
-    if (result.error && resuming.retriesFailed) hasRetries = true;
-    else if (finished.add(result.index, result.input_hash)) resuming.found(result);
+    if (result.error && resuming.retriesFailed) {
+      hasRetries = true;
+      finished.expect(result.index);
+    } else if (finished.add(result.index, result.input_hash)) resuming.found(result);
     if (!isEnded) host.fs.append(file, "\n");
   }
-  if (hasRetries) await dropFailures(host, host.fs.realPath(file), signal);
-  return finished;
+  // The failures stay until the input has matched, so that the wrong input takes nothing from the file.
+  return async function* (items) {
+    for await (const item of finished.skipIn(items)) {
+      if (hasRetries) await dropFailures(host, host.fs.realPath(file), signal);
+      hasRetries = false;
+      yield item;
+    }
+  };
 }
 
 /** Through a copy, so that a kill leaves the old file or the new. */
@@ -85,6 +99,8 @@ async function dropFailures(host: Host, file: string, signal: AbortSignal): Prom
     fs.append(draft, concatBytes(kept), { durable: true });
     fs.chmod(draft, fs.stat(file)?.mode ?? 0o600);
     fs.rename(draft, file);
+  } catch (error) {
+    throw unwritable(file, error);
   } finally {
     fs.remove(draft);
   }

@@ -77,6 +77,20 @@ scenario("--retry-failed is not suggested to one who gave it", async (world) => 
   assert.match((await map(world, ["--retry-failed", ...TO_FILE], "x")).stderr, /1 item failed\. The first/);
 });
 
+scenario("--retry-failed with the wrong input leaves the failures in the file", async (world) => {
+  echoing(world);
+  const onlyFailure = FIXTURE.match(/.*"error".*\n/)[0];
+  for (const [text, input, message] of [
+    [FIXTURE, "something else\n", /line 1 of stdin is not the item/],
+    [onlyFailure, "", /stdin ends before it/],
+  ]) {
+    world.write(OUTPUT, text);
+    const { code, stderr } = await map(world, ["--retry-failed", ...TO_FILE], input);
+    assert.match(stderr, message);
+    assert.deepEqual([code, world.read(OUTPUT), asked(world)], [1, text, []]);
+  }
+});
+
 scenario("--retry-failed replaces the failures and keeps the rest, through a link", async (world) => {
   echoing(world);
   const real = world.write("elsewhere/real.jsonl", FIXTURE, 0o640);

@@ -44,7 +44,7 @@ export async function map(cli: Cli, args: Arguments): Promise<number> {
 
   let items: AsyncIterable<Item> = readItems(input.stream, options);
   if (bar) items = bar.count(items);
-  if (file) items = file.finished.skipIn(items);
+  if (file) items = file.missingOf(items);
   const { ledger } = tally;
   const batch = { runtime, agent, strict, pace, ledger, signal: cli.signal, intake, listen, deliver };
   const fault = await runBatch(batch, items);
