@@ -1,9 +1,9 @@
 import type { Attachments } from "../config/attachments.ts";
 import { untilAborted } from "../core/abort.ts";
-import type { Agent } from "../core/agent.ts";
+import { type Agent, roomForInput } from "../core/agent.ts";
 import { readUpTo } from "../core/bytes.ts";
 import { AxeError, reasonOf } from "../core/errors.ts";
-import { inputTooLarge, MAX_INPUT_BYTES } from "../core/limits.ts";
+import { inputTooLarge } from "../core/limits.ts";
 import { decodeText, isBlank } from "../core/text.ts";
 import type { RunInput } from "../run/options.ts";
 import { describeFile, userMessage } from "../run/prompt.ts";
@@ -16,7 +16,7 @@ const NOTHING: Attachments = { media: [], texts: [], bytes: 0 };
 /** Makes the user message from `-p`, stdin and `--attach`. */
 export async function readInput(cli: Cli, args: Arguments, agent: Agent, vars: Vars): Promise<RunInput> {
   const prompt = args.text("prompt") ?? "";
-  const room = MAX_INPUT_BYTES - agent.files.reduce((total, file) => total + file.bytes, 0);
+  const room = roomForInput(agent);
   const paths = args.all("attach");
   const { media, texts, bytes } =
     paths.length > 0 ? (await import("../config/attachments.ts")).loadAttachments(cli.host, paths, room) : NOTHING;

@@ -1,5 +1,6 @@
 import type { AgentSpec } from "../config/agent-schema.ts";
 import type { AxeError } from "./errors.ts";
+import { MAX_INPUT_BYTES } from "./limits.ts";
 import type { ResponseFormat } from "./model.ts";
 
 /** An agent with its flags applied and its files read: all that a run needs to know, and no secret. */
@@ -54,4 +55,9 @@ export function agentsInTree(top: Agent): Agent[] {
     for (const child of agent.subAgents.values()) if (!(child instanceof Error)) found.add(child);
   }
   return [...found];
+}
+
+/** How many bytes of input its context files leave room for. */
+export function roomForInput({ files }: Agent): number {
+  return MAX_INPUT_BYTES - files.reduce((total, file) => total + file.bytes, 0);
 }

@@ -1,4 +1,4 @@
-import type { Agent } from "../core/agent.ts";
+import { type Agent, roomForInput } from "../core/agent.ts";
 import { looksBinary, toHex } from "../core/bytes.ts";
 import { AxeError, toAxeError } from "../core/errors.ts";
 import type { Warn } from "../core/events.ts";
@@ -41,7 +41,7 @@ export interface Reading {
 
 /** One item for each line of the shard that is not blank. */
 export async function* readItems(stream: ByteStream, reading: Reading): AsyncGenerator<Item> {
-  const room = MAX_INPUT_BYTES - reading.agent.files.reduce((total, file) => total + file.bytes, 0);
+  const room = roomForInput(reading.agent);
   let index = 0;
   for await (const line of linesOf(stream, { bytes: room, error: tooLong })) {
     if (line.number === 1) refuseBinary(line.bytes);

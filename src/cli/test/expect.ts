@@ -1,8 +1,8 @@
+import type { TestSpec } from "../../config/agent-schema.ts";
 import { exitCodeOf } from "../../core/errors.ts";
 import { isObject, tryParseJson } from "../../core/json.ts";
 import { hasAnswer, type RunResult } from "../../core/result.ts";
 import { abbreviate } from "../../core/text.ts";
-import type { TestSpec } from "./find.ts";
 
 type Expectation = TestSpec["expect"];
 

@@ -1,5 +1,5 @@
 import { parseAgent } from "../../config/agent-file.ts";
-import type { AgentSpec } from "../../config/agent-schema.ts";
+import type { TestSpec } from "../../config/agent-schema.ts";
 import { agentFolders, agentIdOf, findAgent, listAgents } from "../../config/discovery.ts";
 import { readToml } from "../../config/toml.ts";
 import { keyError } from "../../config/validate.ts";
@@ -13,8 +13,6 @@ import type { Arguments } from "../arguments.ts";
 import type { Cli } from "../cli.ts";
 import { loadOptionsOf } from "../flags.ts";
 import { listOf, toPattern } from "./expect.ts";
-
-export type TestSpec = AgentSpec["tests"][number];
 
 export interface Test {
   readonly agent: Agent;

@@ -1,6 +1,7 @@
+import { roomForInput } from "../../core/agent.ts";
 import { AxeError, exitCodeOf, type FailureKind, messageOf, reasonOf } from "../../core/errors.ts";
 import type { RunEvent } from "../../core/events.ts";
-import { inputTooLarge, MAX_INPUT_BYTES } from "../../core/limits.ts";
+import { inputTooLarge } from "../../core/limits.ts";
 import type { RunResult } from "../../core/result.ts";
 import type { Effects, Run, Runtime } from "../../core/run.ts";
 import { decodeText, withUnixLineEnds } from "../../core/text.ts";
@@ -122,7 +123,7 @@ function testEffects(model: string | undefined): Effects {
 function readStdinFile(host: Host, { agent, spec, folder }: Test): string {
   if (!spec.stdin_file) return "";
   const file = host.path.resolve(folder, spec.stdin_file);
-  const room = MAX_INPUT_BYTES - agent.files.reduce((total, { bytes }) => total + bytes, 0);
+  const room = roomForInput(agent);
   let bytes: Uint8Array;
   try {
     bytes = host.fs.read(file, { length: room + 1 });
