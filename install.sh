@@ -1,16 +1,19 @@
 #!/bin/sh
 # Installs the axe binary from a release, after checking it against the release's SHA256SUMS.
 #
-#   sh install.sh [URL]    URL is the folder that holds the release's files
-#   AXE_INSTALL_DIR        where axe goes (default: ~/.local/bin)
+#   sh install.sh [RELEASE]    the URL or the path of the folder that holds the release's files
+#   AXE_INSTALL_DIR            where axe goes (default: ~/.local/bin)
 set -eu
 
 # The release workflow fills this in, in the copy that it publishes.
 RELEASE_URL=
 
 main() {
-  url=${1:-$RELEASE_URL}
-  [ -n "$url" ] || fail "no release to install from. Usage: sh install.sh URL"
+  release=${1:-$RELEASE_URL}
+  case $release in
+    *://*) ;;
+    *) [ -d "$release" ] || fail "give the URL or the path of a release's folder, as in: sh install.sh ./release." ;;
+  esac
   folder=${AXE_INSTALL_DIR:-$HOME/.local/bin}
   system=$(system_name)
   processor=$(processor_name)
@@ -20,11 +23,12 @@ main() {
   if ! mkdir -p "$folder" 2>/dev/null || ! work=$(mktemp -d "$folder/.axe-install.XXXXXX" 2>/dev/null); then
     fail "cannot write to $folder. Set AXE_INSTALL_DIR to a folder of your own."
   fi
+  folder=$(CDPATH='' cd "$folder" && pwd)
   trap 'rm -rf "$work"' EXIT
   trap 'exit 1' HUP INT TERM
 
-  download SHA256SUMS
-  download "$archive"
+  fetch SHA256SUMS
+  fetch "$archive"
   verify "$archive"
   tar -xzf "$work/$archive" -C "$work" axe || fail "$archive holds no axe."
   version=$("$work/axe" version </dev/null) || fail "the axe in $archive does not run on this machine."
@@ -32,10 +36,12 @@ main() {
   mv -f "$work/axe" "$folder/axe"
 
   printf 'Installed %s as %s\n' "$version" "$folder/axe"
-  case :$PATH: in
-    *:"$folder":*) ;;
-    *) printf 'Add %s to your PATH.\n' "$folder" ;;
-  esac
+  # shellcheck disable=SC3013 # Every sh has -ef, and POSIX has had it since 2024.
+  if ! found=$(command -v axe); then
+    printf 'Add %s to your PATH.\n' "$folder"
+  elif ! [ "$found" -ef "$folder/axe" ]; then
+    printf 'The axe on your PATH is another one, %s. Remove it, or put %s first.\n' "$found" "$folder"
+  fi
 }
 
 system_name() {
@@ -54,10 +60,15 @@ processor_name() {
   esac
 }
 
-download() {
-  command -v curl >/dev/null || fail "curl is needed, and is not on the PATH."
-  curl --fail --silent --show-error --location --proto-redir =https --output "$work/$1" --url "${url%/}/$1" ||
-    fail "cannot download ${url%/}/$1."
+fetch() {
+  file=${release%/}/$1
+  if [ -d "$release" ]; then
+    cp -- "$file" "$work/$1" || fail "cannot read $file."
+  else
+    command -v curl >/dev/null || fail "curl is needed, and is not on the PATH."
+    curl --fail --silent --show-error --location --proto-redir =https --output "$work/$1" --url "$file" ||
+      fail "cannot download $file."
+  fi
 }
 
 verify() {

@@ -33,7 +33,13 @@ async function publish(world, program = `#!/bin/sh\nexec '${AXE.join("' '")}' "$
 
 function install(world, args, { system = "Linux", processor = "x86_64", env } = {}) {
   world.write("bin/uname", `#!/bin/sh\nif [ "$1" = -s ]; then echo ${system}; else echo ${processor}; fi\n`, 0o755);
-  return world.spawn(["sh", SCRIPT, ...args], { env: { PATH: `${world.path("bin")}:${world.env.PATH}`, ...env } });
+  return world.spawn(["sh", SCRIPT, ...args], { env: { PATH: pathOf(world), ...env } });
+}
+
+/** Without the folders that hold an axe, since the developer may have installed one. */
+function pathOf(world) {
+  const folders = world.env.PATH.split(":").filter((folder) => !fs.existsSync(path.join(folder, "axe")));
+  return [world.path("bin"), ...folders].join(":");
 }
 
 scenario("install.sh replaces an older axe with one that runs an agent", WITH_CURL, async (world) => {
@@ -73,6 +79,27 @@ scenario("install.sh takes a folder with spaces, and checksums as Windows writes
   assert.ok(world.exists("my tools/axe"));
 });
 
+scenario("install.sh takes a release from a folder on this disk", async (world) => {
+  const { files } = await publish(world);
+  for (const name of [ARCHIVE, "SHA256SUMS"]) world.write(`work/my release/${name}`, files[name]);
+  const { code, stderr } = await install(world, ["my release"]);
+  assert.deepEqual({ code, stderr }, { code: 0, stderr: "" });
+  assert.ok(world.exists(INSTALLED));
+});
+
+scenario("install.sh speaks of the PATH only when it leads to no axe or to another", WITH_CURL, async (world) => {
+  const { url } = await publish(world);
+  const folder = world.path("work/tools");
+  const env = { AXE_INSTALL_DIR: "tools/", PATH: `${pathOf(world)}:${folder}` };
+  const lines = async () => (await install(world, [url], { env })).stdout.trimEnd().split("\n");
+  assert.deepEqual(
+    (await lines()).map((line) => line.split(" as ")[1]),
+    [`${folder}/axe`],
+  );
+  const other = world.write("bin/axe", "#!/bin/sh\n", 0o755);
+  assert.equal((await lines())[1], `The axe on your PATH is another one, ${other}. Remove it, or put ${folder} first.`);
+});
+
 const FAULTS = [
   { what: "a changed archive", files: { [ARCHIVE]: "changed" }, error: /does not match its checksum/ },
   { what: "a page in place of the checksums", files: { SHA256SUMS: "<html>" }, error: /does not list axe-linux-x64/ },
@@ -81,7 +108,9 @@ const FAULTS = [
   { what: "an unknown processor", processor: "riscv64", error: /no binary for riscv64/ },
   { what: "an unknown system", system: "FreeBSD", error: /not FreeBSD/ },
   { what: "a folder that cannot be made", env: { AXE_INSTALL_DIR: "/dev/null/bin" }, error: /Set AXE_INSTALL_DIR/ },
-  { what: "no URL", args: () => [], error: /Usage: sh install.sh URL/ },
+  { what: "no release", args: () => [], error: /give the URL or the path of a release/ },
+  { what: "a flag for a release", args: () => ["--help"], error: /give the URL or the path of a release/ },
+  { what: "a folder that holds no release", args: () => ["."], error: /cannot read \.\/SHA256SUMS/ },
 ];
 
 for (const { what, files, program, error, args = (url) => [url], ...machine } of FAULTS) {
