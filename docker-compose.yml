@@ -12,7 +12,11 @@ services:
     init: true
     tmpfs: ["/tmp/axe:mode=1777"]
     volumes:
-      - ${AXE_CONFIG_DIR:-./my-config}:/home/axe/.config/axe
+      # In the short form, a folder without ./ before it would be taken for a volume.
+      - type: bind
+        source: ${AXE_CONFIG_DIR:-./my-config}
+        target: /home/axe/.config/axe
+        bind: { create_host_path: true }
       - axe-data:/home/axe/.local/share/axe
     # A name without a value is passed on only when it is set.
     environment:

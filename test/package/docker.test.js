@@ -14,7 +14,7 @@ scenario("each Compose profile holds one service, so a cloud run starts no Ollam
 });
 
 scenario("Compose hardens axe, and passes on the keys and Ollama's address", WITH_COMPOSE, async (world) => {
-  const { axe } = (await composeConfig(world, ["cli"], { AXE_OLLAMA_BASE_URL: "", AXE_CONFIG_DIR: "./mine" })).services;
+  const { axe } = (await composeConfig(world, ["cli"], { AXE_OLLAMA_BASE_URL: "", AXE_CONFIG_DIR: "mine" })).services;
   assert.deepEqual([axe.user, ...instructions("USER")], ["10001:10001", "10001:10001"]);
   assert.deepEqual([axe.read_only, axe.cap_drop, axe.security_opt], [true, ["ALL"], ["no-new-privileges:true"]]);
   assert.deepEqual(
