@@ -16,6 +16,8 @@ if (gitUrl && npm_config_global === "true" && npm_config_install_links !== "true
 if (!isShared && modified("node_modules/.package-lock.json") < modified("package-lock.json")) {
   // --ignore-scripts also keeps this package's own `prepare` from building twice.
   // A global install, or `npm pack --dry-run`, hands its own flag down to this npm.
-  const flags = "--include=dev --ignore-scripts --no-global --no-dry-run";
+  // npm would warn that a part of the MCP conformance suite wants Node 22, which concerns that suite alone.
+  const flags = "--include=dev --ignore-scripts --no-global --no-dry-run --no-audit --no-fund --loglevel=error";
+  console.error("Installing the build tools...");
   execSync(`npm ci ${flags}`, { cwd: new URL("..", import.meta.url), stdio: ["ignore", 2, 2] });
 }
