@@ -108,6 +108,19 @@ contract("broken exchanges fail with Node's codes", async ({ world, call }) => {
   assert.deepEqual(codes, ["ECONNREFUSED", ...resets, "no failure", "no failure", "ERR_INVALID_CHAR"]);
 });
 
+contract("long headers and an unasked change of protocol are answers like any other", async ({ world, call }) => {
+  const replies = {
+    "/long": `HTTP/1.1 200 OK\r\nset-cookie: ${"a".repeat(100_000)}\r\nconnection: close\r\n\r\nwhole`,
+    "/upgrade": "HTTP/1.1 101 Switching Protocols\r\nconnection: upgrade\r\nupgrade: other\r\n\r\n",
+  };
+  const url = await world.serve((request) => request.socket.end(replies[request.url]));
+  const answers = await call(async ({ send, readText }, url) => {
+    const [long, upgrade] = [await send({ url: `${url}/long` }), await send({ url: `${url}/upgrade` })];
+    return [long.status, await readText(long.body), upgrade.status, await readText(upgrade.body)];
+  }, url);
+  assert.deepEqual(answers, [200, "whole", 101, ""]);
+});
+
 contract("a name is resolved, unless the request is pinned to an address", async ({ world, call }) => {
   const { port } = new URL(await world.serve((request, response) => response.end(request.headers.host)));
   const [addresses, ...hosts] = await call(async ({ host, send, readText }, port) => {

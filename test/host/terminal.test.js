@@ -18,6 +18,11 @@ contract("stdin is read from a pipe, a file or nothing, and left alone until the
   assert.equal((await inShell(world, 'echo left | { "$@"; cat; }', asks)).stdout, "falseleft\n");
 });
 
+contract("a folder as stdin is an error, not an empty input", async ({ world, words }) => {
+  const read = words(({ terminal, readText, failureOf }) => failureOf(() => readText(terminal.stdin.read())));
+  assert.equal((await inShell(world, '"$@" < .', read)).json, "EISDIR");
+});
+
 contract("output keeps its order, and a full pipe holds up no timer", async ({ world, words }) => {
   const command = words(async ({ host, terminal: { stdout }, sleep }) => {
     const written = ["a".repeat(1e6), "\ud800", "c"].map(stdout.write);

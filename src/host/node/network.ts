@@ -3,6 +3,9 @@ import { onAbort } from "../../core/abort.ts";
 import type { ByteStream, Environment, HttpRequest, HttpResponse, Network } from "../host.ts";
 import { builtin } from "./builtin.ts";
 
+/** The default is 16 KiB, which the cookies and policies of some sites exceed. */
+const MAX_HEADER_BYTES = 400 * 1024;
+
 /** Built on `node:http`, because the global `fetch` takes four times as long to start and ignores proxies. */
 export function createNetwork(env: Environment): Network {
   const agents = new Map<string, Promise<Agent>>();
@@ -42,6 +45,7 @@ function send(url: URL, request: HttpRequest, agent: Agent): Promise<HttpRespons
     const outgoing = builtin("node:http").request({
       agent,
       method,
+      maxHeaderSize: MAX_HEADER_BYTES,
       host: url.hostname.replace(/^\[|\]$/g, ""),
       port: url.port || (url.protocol === "https:" ? 443 : 80),
       path: (isForwarded ? url.origin : "") + url.pathname + url.search,
@@ -52,9 +56,14 @@ function send(url: URL, request: HttpRequest, agent: Agent): Promise<HttpRespons
       outgoing.destroy();
     });
     outgoing.on("close", stopListening).on("error", (error) => reject(firstCause(error)));
-    outgoing.on("response", (incoming) => {
+    const answer = (incoming: IncomingMessage): void => {
       const joined = Object.entries(incoming.headersDistinct).map(([name, values]) => [name, values?.join(", ")]);
       resolve({ status: incoming.statusCode ?? 0, headers: Object.fromEntries(joined), body: read(incoming, signal) });
+    };
+    // Without a listener for it, status 101 would end the request with neither an answer nor an error.
+    outgoing.on("response", answer).on("upgrade", (incoming, socket) => {
+      socket.destroy();
+      answer(incoming);
     });
     outgoing.end(body);
   });

@@ -9,7 +9,7 @@ const CHUNK_BYTES = 64 * 1024;
 export function createNodeTerminal(): Terminal {
   return {
     args: process.argv.slice(2),
-    stdin: { isTerminal: () => isTerminal(0), read: () => (fs.fstatSync(0).isFile() ? readFile(0) : process.stdin) },
+    stdin: { isTerminal: () => isTerminal(0), read: readStdin },
     stdout: output(1, () => process.stdout),
     stderr: output(2, () => process.stderr),
     onSignal(handler) {
@@ -28,7 +28,12 @@ function isTerminal(descriptor: number): boolean {
   return fs.fstatSync(descriptor).isCharacterDevice() && builtin("node:tty").isatty(descriptor);
 }
 
-/** For a file, `process.stdin` would load a dozen modules and start a thread pool. */
+/** For a file, `process.stdin` would load a dozen modules and start a thread pool. A folder it would read as empty. */
+function readStdin(): ByteStream {
+  const stats = fs.fstatSync(0);
+  return stats.isFile() || stats.isDirectory() ? readFile(0) : process.stdin;
+}
+
 async function* readFile(descriptor: number): ByteStream {
   for (;;) {
     const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
