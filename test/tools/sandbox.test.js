@@ -25,6 +25,18 @@ function assertAllFailed(results) {
   for (const result of results) assert.match(result, /^exit code \d+\n.*(Read-only|busy|cross-device)/is);
 }
 
+/** The processes of a pid namespace that have not yet ended. */
+function processesIn(namespace) {
+  return fs.readdirSync("/proc").filter((pid) => {
+    try {
+      const isZombie = /\) Z /.test(fs.readFileSync(`/proc/${pid}/stat`, "utf8"));
+      return !isZombie && fs.readlinkSync(`/proc/${pid}/ns/pid`) === namespace;
+    } catch {
+      return false;
+    }
+  });
+}
+
 function folderInTmp(world) {
   const folder = fs.mkdtempSync("/tmp/axe-test-");
   world.defer(() => fs.rmSync(folder, { recursive: true }));
@@ -277,6 +289,20 @@ sandboxed("a command that makes a protected path is stopped at once", async (wor
   const [result] = await runCommands(world, "mkdir axe; sleep 100");
   assert.match(result, /^exit code 137: the command was stopped, because a protected path was made\n/);
   assert.deepEqual(fs.readdirSync(world.cwd), []);
+});
+
+sandboxed("a daemon that keeps making a protected path has ended before the path is moved", async (world) => {
+  // Its memory takes a while to give back, which keeps it in the process table after its sandbox's pipes have closed.
+  const daemon = `const held = Buffer.alloc(2 ** 28, 1); for (;;) fs.mkdirSync("axe", { recursive: true })`;
+  let inside;
+  world.script = (_, index) => {
+    if (index === 0)
+      return { calls: [command(`readlink /proc/self/ns/pid > ns; setsid node -e '${daemon}' & sleep 100`)] };
+    inside = processesIn(world.read("work/ns").trim());
+    return { text: "done" };
+  };
+  assert.equal((await world.run()).code, 0);
+  assert.deepEqual([inside, fs.readdirSync(world.cwd)], [[], ["ns"]]);
 });
 
 sandboxed("a protected link protects its target, and cannot be swapped for a folder", async (world) => {

@@ -10,6 +10,7 @@ import { followLinksIfPossible } from "../guard/links.ts";
 import { execute } from "../shell/execute.ts";
 import { Output } from "../shell/output.ts";
 import { bubblewrapArguments } from "./bubblewrap.ts";
+import { reportingLauncher } from "./ending.ts";
 import type { Policy } from "./policy.ts";
 import { seatbeltArguments } from "./seatbelt.ts";
 
@@ -45,10 +46,10 @@ async function usableEngine(runtime: Runtime, { workdir, spec }: Agent): Promise
   if (!isMac && host.platform !== "linux") return "axe has none for this system. Run it in WSL 2 or a Linux container";
   const program = isMac ? "/usr/bin/sandbox-exec" : findBubblewrap(host, workdir);
   if (!program) return "bwrap is not on the PATH. Install the package bubblewrap";
-  const engine: Engine = (policy) => [
-    program,
-    ...(isMac ? seatbeltArguments(policy) : bubblewrapArguments(host, policy)),
-  ];
+  const engine: Engine = (policy) =>
+    isMac
+      ? [program, ...seatbeltArguments(policy)]
+      : [...reportingLauncher(program), ...bubblewrapArguments(host, policy)];
 
   // The trial has no rules, so that nothing in a workdir can make it fail and so turn the sandbox off.
   const launcher = engine({

@@ -3,6 +3,7 @@ import { concatBytes, readUpTo, toHex } from "../../core/bytes.ts";
 import { MIB } from "../../core/limits.ts";
 import { decodeText, encodeText } from "../../core/text.ts";
 import type { ByteStream, Command, Host } from "../../host/host.ts";
+import { untilSandboxEnds } from "../sandbox/ending.ts";
 import type { Output } from "./output.ts";
 
 /**
@@ -27,7 +28,7 @@ export interface Job extends Pick<Command, "cwd" | "env"> {
   readonly launcher: readonly string[];
 }
 
-/** Gives the exit code, or throws why the command was stopped. Either way its process group has ended. */
+/** Gives the exit code, or throws why the command was stopped. Either way its group, and its sandbox, have ended. */
 export async function execute(host: Host, job: Job, output: Output, signal: AbortSignal): Promise<number> {
   const sh = host.platform === "win32" ? "sh" : "/bin/sh";
   const token = toHex(host.codec.randomBytes(8));
@@ -39,13 +40,16 @@ export async function execute(host: Host, job: Job, output: Output, signal: Abor
   }
   const unlink = onAbort(signal, stop);
   // Only the supervisor and the sandbox write to this. It closes when they are gone.
-  const complaints = readUpTo(child.stderr, MIB).catch(() => undefined);
+  const complaints = readUpTo(child.stderr, MIB).then(
+    ({ bytes }) => untilSandboxEnds(host, decodeText(bytes)),
+    () => "",
+  );
   try {
     const code = await untilAborted(readToTrailer(child.stdout, token, output), signal);
     if (code !== undefined) return code;
     const status = await child.exited;
     stop();
-    output.add((await complaints)?.bytes ?? new Uint8Array());
+    output.add(encodeText(await complaints));
     return status.code;
   } finally {
     unlink();
