@@ -52,7 +52,8 @@ function contend(host: Host, folder: string, claim: string): Outcome {
   } catch (error) {
     if (wasJustRemoved(host, folder, error)) return "collided";
     withdraw(host, folder, claim);
-    throw error;
+    if (codeOf(error) !== "EEXIST" || !host.fs.lstat(folder)) throw error;
+    throw new Error(`the lock needs the name ${folder}, which a file has. Move or remove that file`);
   }
   let rivals: string[] | undefined;
   try {

@@ -1,6 +1,6 @@
 import { cacheFolder } from "../config/folders.ts";
 import { toHex } from "../core/bytes.ts";
-import { AxeError, reasonOf } from "../core/errors.ts";
+import { AxeError, codeOf, reasonOf } from "../core/errors.ts";
 import type { Artifact, Artifacts, Run } from "../core/run.ts";
 import type { FileInfo, Host } from "../host/host.ts";
 import { removeScratch } from "./scratch.ts";
@@ -45,7 +45,8 @@ function makeFolder(run: Run): string {
     host.fs.makeFolder(folder, chosen ? undefined : 0o700);
   } catch (error) {
     const fix = "Name another with --artifact-dir or artifacts.dir.";
-    throw new AxeError("config", `cannot make the artifacts folder ${folder}: ${reasonOf(error)}. ${fix}`);
+    const reason = codeOf(error) === "EEXIST" ? "a file has that name" : reasonOf(error);
+    throw new AxeError("config", `cannot make the artifacts folder ${folder}: ${reason}. ${fix}`);
   }
   if (!chosen) run.defer(() => (keep ? run.warn(`the artifacts are kept in ${folder}`) : removeScratch(host, folder)));
   return host.fs.realPath(folder);

@@ -114,7 +114,7 @@ scenario("a stray file holds nothing, and something else in the lock's place is 
   world.write("work/x.lock/.DS_Store", "");
   assert.equal(await isFree(world), true);
   fs.symlinkSync("nowhere", world.path("work/link"));
-  await assert.rejects(acquireLock(host, world.path("work/link"), { signal }), { code: /^E/ });
-  await assert.rejects(acquireLock(host, world.write("work/file", "mine"), { signal }), { code: "EEXIST" });
+  await assert.rejects(acquireLock(host, world.path("work/link"), { signal }), /work\/link, which a file has/);
+  await assert.rejects(acquireLock(host, world.write("work/file", "mine"), { signal }), /work\/file, which a file has/);
   assert.equal(world.read("work/file"), "mine");
 });

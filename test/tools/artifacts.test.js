@@ -49,6 +49,17 @@ scenario("--artifact-dir turns artifacts on, wins over the file, and cannot be l
   assert.deepEqual([snapshot(world.path("out")), snapshot(world.cwd)], [{ f: "abc", h: "abc" }, {}]);
 });
 
+scenario("a model that looks for an artifact in the workdir is told where it is", async (world) => {
+  world.agent(`${ENABLED}default_write = true`);
+  const [, found, missing] = await world.useTools(
+    write("f"),
+    ["read_file", { path: "f" }],
+    ["read_file", { path: "g" }],
+  );
+  assert.match(found, /^cannot read f: .* in the artifacts\. Set "artifact" to true$/);
+  assert.equal(missing, "cannot read g: no such file");
+});
+
 scenario("with artifacts off, asking for one is an error result", async (world) => {
   world.agent(FILE_TOOLS);
   const { results, json } = await runTurns(world, [[write("f", true)]], ["--json"]);
@@ -61,6 +72,7 @@ scenario("a folder that cannot be made exits 2 before any request", async (world
   const { code, stderr } = await world.run(["--artifact-dir", `${world.write("file", "")}/out`]);
   assert.deepEqual([code, world.requests.length], [2, 0]);
   assert.match(stderr, /cannot make the artifacts folder .*file\/out: part of the path is not a folder/);
+  assert.match((await world.run(["--artifact-dir", world.path("file")])).stderr, /file: a file has that name/);
 });
 
 scenario("a sub-agent's command shares the folder, and is credited", BUBBLEWRAP, async (world) => {

@@ -66,7 +66,7 @@ scenario("a failed search is an error result without the key", async (world) => 
     [{ status: 401, json: { detail: { error: `${"x".repeat(485)}${CANARY}tavily` } } }, /401.*Check TAVILY_API_KEY/],
     [{ status: 432, json: { detail: { error: "Over the plan's limit" } } }, /432.*Over the plan's limit/],
     [{ status: 200, body: "<html><title>Sign in</title>" }, /an HTML page titled "Sign in"/],
-    [{ status: 307, headers: { location: "/elsewhere" }, body: "" }, /status 307/],
+    [{ status: 307, headers: { location: "/elsewhere" }, body: "" }, /status 307 and no results\.$/],
     [{ body: " ".repeat(11 * 1024 * 1024) }, /over the limit of 10 MiB/],
     [(response) => response.write("{", () => response.destroy()), /connection closed/],
   ];

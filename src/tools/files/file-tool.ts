@@ -43,6 +43,9 @@ export function fileTool(run: Run, tool: FileTool): Tool {
     try {
       const root = rootOf(run, flagInput(input, "artifact", artifactByDefault));
       const path = verb === "list" || verb === "read" ? guard.forReading(given, root) : guard.forWriting(given, root);
+      if (verb !== "write" && isOnlyAnArtifact(run, root, path)) {
+        throw new Error('it is not in the working directory, but in the artifacts. Set "artifact" to true');
+      }
       return tool.work(path, input, given);
     } catch (error) {
       throw new Error(`cannot ${verb} ${abbreviate(given, 200)}: ${reasonOf(error)}`);
@@ -61,6 +64,11 @@ function rootOf({ agent, artifacts }: Run, isArtifact: boolean): string {
   if (!isArtifact) return agent.workdir;
   if (artifacts) return artifacts.folder;
   throw new Error('artifacts are off for this agent. Leave out "artifact"');
+}
+
+/** With `default_write`, a model that reads back what it wrote would otherwise be told that there is no such file. */
+function isOnlyAnArtifact({ host: { fs, path: paths }, artifacts }: Run, root: string, path: string): boolean {
+  return !!artifacts && !fs.lstat(path) && !!fs.lstat(paths.join(artifacts.folder, paths.relative(root, path)));
 }
 
 /** Refuses all but a plain file. Opening a pipe or a device could block for ever. */
