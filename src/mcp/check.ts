@@ -2,7 +2,7 @@ import type { Agent } from "../core/agent.ts";
 import { messageOf } from "../core/errors.ts";
 import type { Finding, Runtime } from "../core/run.ts";
 import type { Command, Host } from "../host/host.ts";
-import { planServer } from "./plan.ts";
+import { fixForMissing, planServer } from "./plan.ts";
 
 /** What would stop the agent's servers from connecting, as far as that shows without starting or contacting one. */
 export function checkMcpServers(runtime: Runtime, agent: Agent): Finding[] {
@@ -10,7 +10,7 @@ export function checkMcpServers(runtime: Runtime, agent: Agent): Finding[] {
     try {
       const { label, target } = planServer(runtime, agent, spec);
       if (!("program" in target) || isInstalled(runtime.host, target)) return [];
-      const message = `${label}: the program ${target.program} was not found. Install it, or correct the command.`;
+      const message = `${label}: the program ${target.program} was not found. ${fixForMissing(target.program)}`;
       return [{ level: "error", message }];
     } catch (error) {
       return [{ level: "error", message: messageOf(error) }];

@@ -47,22 +47,24 @@ export class Connection {
   /** Connects, and lists the server's tools. */
   open(): Promise<ListedTool[]> {
     return this.#attempt("connect", this.#run.signal, async (options) => {
-      this.#client = this.#connect(options);
-      return (await (await this.#client).listTools(undefined, options)).tools;
+      const client = await this.#session(options);
+      return (await client.listTools(undefined, options)).tools;
     });
   }
 
   call(tool: ListedTool, input: JsonObject, signal: AbortSignal): Promise<CallToolResult> {
     return this.#attempt(`run ${tool.name}`, signal, async (options) => {
+      // A result that misses its schema would be called a failure, and the model would run the tool again.
+      const toolDefinition = { ...tool, outputSchema: undefined };
       const callOn = (client: Client): Promise<CallToolResult> =>
-        client.callTool({ name: tool.name, arguments: input }, { ...options, toolDefinition: tool });
-      const connecting = this.#client ?? this.#connect(options);
-      const client = await connecting;
+        client.callTool({ name: tool.name, arguments: input }, { ...options, toolDefinition });
+      const session = this.#session(options);
+      const client = await session;
       return callOn(client).catch(async (error: unknown) => {
         // The server has forgotten the session, so it did not run the tool.
         if (statusOf(error) !== 404 || !client.transport?.sessionId) throw error;
-        if (!this.#client || this.#client === connecting) this.#client = this.#connect(options);
-        return callOn(await this.#client);
+        if (this.#client === session) this.#client = undefined;
+        return callOn(await this.#session(options));
       });
     });
   }
@@ -70,6 +72,15 @@ export class Connection {
   close(): Promise<void> {
     this.#alive.close();
     return this.#link.close();
+  }
+
+  /** Calls share one. A failure to open it is not kept, since a server that restarts is away for a moment. */
+  #session(options: RequestOptions): Promise<Client> {
+    this.#client ??= this.#connect(options).catch((error: unknown) => {
+      this.#client = undefined;
+      throw error;
+    });
+    return this.#client;
   }
 
   /**
@@ -81,7 +92,7 @@ export class Connection {
       const settings = {
         versionNegotiation: { mode, probe: { timeoutMs: PROBE_MS } },
         listMaxPages: MAX_PAGES,
-        logger: {},
+        logger: { warn: (text: unknown) => this.#run.warn(`${this.plan.label}: ${text}`.replace("[mcp-sdk] ", "")) },
       };
       const client = new Client({ name: "axe", version: VERSION }, settings);
       await client.connect(this.#link.transport(), options);

@@ -1,5 +1,6 @@
-import { SdkHttpError, SseError } from "@modelcontextprotocol/client";
+import { ProtocolError, SdkHttpError, SseError } from "@modelcontextprotocol/client";
 import { codeOf, messageOf } from "../core/errors.ts";
+import { isObject, tryParseJson } from "../core/json.ts";
 import type { Secrets } from "../core/secrets.ts";
 import { abbreviate } from "../core/text.ts";
 
@@ -21,7 +22,7 @@ const FIXES: Record<string, string> = {
 export function explain(error: unknown, secrets: Secrets): string {
   const status = statusOf(error);
   const said = secrets
-    .redact(messageOf(error))
+    .redact(misshapen(error) ?? messageOf(error))
     .replace(/^(Error POSTing to endpoint|SSE error): ?/, "")
     .replace(/^Non-200 status code.*| \(redirectPolicy: .*/, "")
     .replace(/^undefined$/, "it closed its event stream");
@@ -30,6 +31,16 @@ export function explain(error: unknown, secrets: Secrets): string {
   const cause = [status && `HTTP ${status}`, text].filter(Boolean).join(": ").replace(/\.?$/, ".");
   const fix = FIXES[status ?? codeOf(error) ?? ""];
   return fix ? `${cause} ${fix}` : cause;
+}
+
+/** For an answer of the wrong shape, the client's message is its validator's whole report, as JSON. */
+function misshapen(error: unknown): string | undefined {
+  if (error instanceof SyntaxError) return "its answer is not JSON";
+  const report = error instanceof ProtocolError ? "" : messageOf(error).replace(/^Invalid result for \S+ /, "");
+  const [issue] = [tryParseJson(report)].flat();
+  if (!isObject(issue) || !Array.isArray(issue.path)) return undefined;
+  const place = issue.path.length > 0 ? ` at ${issue.path.join(".")}` : "";
+  return `its answer is not valid MCP${place} (${issue.message}). Update the server, or report this to its authors`;
 }
 
 /** The HTTP status behind a transport's error, if there was one. */

@@ -37,6 +37,11 @@ export function planServer(runtime: Runtime, agent: Agent, spec: McpServerSpec):
   return { spec, label, target: { program: spec.command ?? "", args: spec.args, cwd: agent.workdir, env } };
 }
 
+/** A whole command line in `command` is the usual reason, where it has a space. */
+export function fixForMissing(program: string): string {
+  return `Install it, or correct the command${program.includes(" ") ? ": its arguments belong in args" : ""}.`;
+}
+
 function planRequests(runtime: Runtime, spec: McpServerSpec, place: string): Omit<Endpoint, "transport"> {
   const written = spec.url?.trim() ?? "";
   for (const secret of secretsInUrl(written)) runtime.secrets.add(secret);

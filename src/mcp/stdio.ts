@@ -7,6 +7,7 @@ import { abbreviate, decodeText } from "../core/text.ts";
 import type { Child, Command } from "../host/host.ts";
 import { readLines } from "./lines.ts";
 import { briefly, failedAnswer, type Link, type Lose } from "./link.ts";
+import { fixForMissing } from "./plan.ts";
 
 /** How long a server has to leave once its stdin is closed, and again after SIGTERM. */
 const GRACE_MS = 400;
@@ -23,7 +24,7 @@ export function openStdioLink({ host, secrets }: Runtime, command: Command, lose
   let noise = "";
   let noiseLines = 0;
 
-  const started = host.processes.spawn(command, { input: true }).catch(cannotStart);
+  const started = host.processes.spawn(command, { input: true }).catch((error) => cannotStart(command, error));
   started.then(watch).catch(lose);
 
   async function watch(child: Child): Promise<void> {
@@ -83,9 +84,10 @@ function messagesIn(line: string): JSONRPCMessage[] {
   });
 }
 
-function cannotStart(error: unknown): never {
-  const isMissing = codeOf(error) === "ENOENT";
-  throw new Error(isMissing ? "the program was not found. Install it, or correct the command" : reasonOf(error));
+function cannotStart({ program }: Command, error: unknown): never {
+  if (codeOf(error) === "ENOENT") throw new Error(`the program was not found. ${fixForMissing(program)}`);
+  const fix = codeOf(error) === "EACCES" ? ". Make the file executable, or correct the command" : "";
+  throw new Error(reasonOf(error) + fix);
 }
 
 async function stop(child: Child): Promise<void> {

@@ -157,6 +157,33 @@ scenario("a forgotten session is opened again once, and the last one is ended", 
   assert.equal(goodbye.headers["mcp-session-id"], "session-2");
 });
 
+scenario("a server that is away while it restarts is reached by the next call", async (world) => {
+  let handshakes = 0;
+  const { server } = await start(world, "streamable-http", ({ method, headers }, response) => {
+    if (method === "initialize") return ++handshakes === 2 && response.writeHead(503).end();
+    return method === "tools/call" && headers["mcp-session-id"] === "session-1" && response.writeHead(404).end();
+  });
+  agentWith(world, server);
+  world.reply({ calls: [["t", {}]] }, { calls: [["t", {}]] }, { text: "done" });
+  const [during, after] = (await world.run(["--json"])).json.tool_call_details;
+  assert.match(during.output, /HTTP 503/);
+  assert.equal(after.output, "called");
+});
+
+scenario("a body that is not JSON, or not JSON-RPC, is called that", async (world) => {
+  const { server } = await start(
+    world,
+    "streamable-http",
+    ({ method, params }, response) =>
+      method === "tools/call" &&
+      response.writeHead(200, { "content-type": "application/json" }).end(params.arguments.body),
+  );
+  agentWith(world, server);
+  const [cut, foreign] = await world.useTools(["t", { body: "{" }], ["t", { body: '{"ok":true}' }]);
+  assert.match(cut, /failed to run t: its answer is not JSON\.$/);
+  assert.match(foreign, /failed to run t: its answer is not valid MCP [^{]*$/);
+});
+
 scenario("credentials in the url are sent, and never shown", async (world) => {
   const { server, seen } = await start(world, "streamable-http", (_, response) => response.writeHead(403).end());
   agentWith(world, { ...server, url: `${server.url.replace("//", `//me:${CANARY}password@`)}?key=${CANARY}query` });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { createMcpHandler } from "@modelcontextprotocol/server";
+import { toolNamesOf } from "../support/mock-provider.js";
 import { scenario } from "../support/world.js";
 import { createServer, STATELESS_SERVER } from "./stateless-server.js";
 import { agentWith, assertAllGone, stdio } from "./support.js";
@@ -23,4 +24,32 @@ scenario("a server that has only the stateless revision works over HTTP", async 
   agentWith(world, { transport: "streamable-http", url });
   assert.deepEqual(await world.useTools(["shout", { word: "hey" }]), ["HEY"]);
   assert.deepEqual([last["mcp-protocol-version"], last["mcp-name"]], ["2026-07-28", "shout"]);
+});
+
+scenario("marked arguments are mirrored in headers, and a tool with a bad mark is left out aloud", async (world) => {
+  const marked = (name, header) => ({
+    name,
+    inputSchema: { type: "object", properties: { region: { type: "string", "x-mcp-header": header } } },
+  });
+  const url = await world.serve(async (request, response) => {
+    const { id, method } = JSON.parse(Buffer.concat(await request.toArray()));
+    const region = request.headers["mcp-param-region"];
+    const result = {
+      "server/discover": { supportedVersions: ["2026-07-28"], capabilities: { tools: {} } },
+      "tools/list": { tools: [marked("good", "Region"), marked("bad", "no spaces")] },
+      "tools/call": { content: [{ type: "text", text: region }], structuredContent: region },
+    }[method];
+    if (!result) return response.writeHead(400).end();
+    const answer = {
+      jsonrpc: "2.0",
+      id,
+      result: { resultType: "complete", ttlMs: 0, cacheScope: "public", ...result },
+    };
+    response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(answer));
+  });
+  agentWith(world, { transport: "streamable-http", url });
+  world.reply({ calls: [["good", { region: "north" }]] }, { text: "done" });
+  const { json, stderr } = await world.run(["--json"]);
+  assert.deepEqual([toolNamesOf(world.last), json.tool_call_details[0].output], [["good"], "north"]);
+  assert.match(stderr, /warning: MCP server "s": .*'bad'.*x-mcp-header/);
 });

@@ -5,7 +5,8 @@ import { agentWith, assertAllGone, failureOf, scripted, stdio } from "./support.
 
 const UNUSABLE = {
   "is missing": [stdio("no-such-program"), /\(no-such-program\) failed to connect: the program was not found/],
-  "cannot be run": [stdio("/dev/null"), /permission denied/],
+  "cannot be run": [stdio("/dev/null"), /permission denied\. Make the file executable/],
+  "has its arguments in its command": [stdio("sh -c true"), /not found\. .* belong in args\.\n/],
   "exits at once": [
     stdio("sh", "-c", "echo no database >&2; exit 7"),
     /code 7\.\nIts stderr ended with:\n {2}no database/,
@@ -27,7 +28,10 @@ const UNUSABLE = {
     })),
     /no licence/,
   ],
-  "lists nonsense": [scripted(() => ({ "tools/list": () => ({ tools: "many" }) })), /failed to connect.*tools/],
+  "lists nonsense": [
+    scripted(() => ({ "tools/list": () => ({ tools: [{ name: "t", inputSchema: {} }] }) })),
+    /not valid MCP at tools\.0\.inputSchema\.type \([^{]*"object"\)\. Update/,
+  ],
 };
 
 for (const [fault, [server, cause]] of Object.entries(UNUSABLE)) {

@@ -131,6 +131,39 @@ scenario("structured content arrives once, foreign media as a note, and a flood 
   assert.equal(flood, `${"é".repeat(2 ** 19)}\n[Cut at 1 MiB. Ask for less at once.]`);
 });
 
+scenario("a file keeps its address, and neither an empty file nor an empty error is passed on bare", async (world) => {
+  agentWith(
+    world,
+    scripted(() => ({ "tools/call": (params) => params.arguments })),
+  );
+  const resource = { uri: "file:///chart.png", mimeType: "Image/PNG; name=chart", blob: "AAAA" };
+  const results = [
+    { content: [{ type: "resource", resource }] },
+    { content: [{ type: "image", mimeType: "image/png", data: "" }] },
+    { content: [], isError: true },
+  ];
+  world.reply({ calls: results.map((result) => ["t", result]) }, { text: "done" });
+  const { json } = await world.run(["--json"]);
+  assert.deepEqual(
+    json.tool_call_details.map(({ output }) => output),
+    ["[file:///chart.png]", "[An empty image/png file]", "The tool failed and gave no reason."],
+  );
+  assert.deepEqual(world.last.raw.match(/data:image[^"]*/g), ["data:image/png;base64,AAAA"]);
+});
+
+scenario("a tool that has run gives its result, whatever its output schema says", async (world) => {
+  const server = scripted(({ text }) => {
+    const tool = (name, more) => ({ name, inputSchema: { type: "object" }, outputSchema: { type: "object", ...more } });
+    const old = tool("old", { $schema: "http://json-schema.org/draft-04/schema#" });
+    return {
+      "tools/list": () => ({ tools: [old, tool("wrong", { required: ["id"] })] }),
+      "tools/call": () => ({ ...text("Sent."), structuredContent: { n: 1 } }),
+    };
+  });
+  agentWith(world, server);
+  assert.deepEqual(await world.useTools(["old", {}], ["wrong", {}]), Array(2).fill('Sent.\n{"n":1}'));
+});
+
 scenario("--dry-run and `agents check` start no server", async (world) => {
   agentWith(world, [
     scripted(() => ({})),
