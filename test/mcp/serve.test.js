@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Client } from "@modelcontextprotocol/client";
+import { Client, parseJSONRPCMessage } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { failure, HANG, systemOf, userOf } from "../support/mock-provider.js";
 import { AXE, CANARY, eventually, scenario } from "../support/world.js";
@@ -108,8 +108,8 @@ scenario("variables are inputs, and the prompt is data", async (world) => {
 
   for (const [input, cause] of [
     [{}, /lang/],
-    [{ lang: 7 }, /string/],
-    [{ lang: "Welsh", colour: "red" }, /colour/],
+    [{ lang: 7 }, /:\n- at \/lang: .*"string"\.$/],
+    [{ lang: "Welsh", colour: "red" }, /:\n- at \/: .*"colour".*$/],
   ]) {
     const { isError, content } = await ask(client, input);
     assert.equal(isError, true);
@@ -125,6 +125,10 @@ scenario("each call reads the agent's files again", async (world) => {
   world.write("work/a.md", "second draft");
   await ask(client);
   assert.match(systemOf(world.last), /second draft/);
+
+  world.agent('[params]\nresponse_format = "json_object"');
+  world.reply({ text: '{"n":1}' });
+  assert.deepEqual((await ask(client)).structuredContent, { n: 1 });
 
   world.agent("files = [");
   const broken = await ask(client);
@@ -180,7 +184,8 @@ scenario("a line that is no message gets an error, and the next is answered", as
   assert.deepEqual([code, stderr], [0, ""]);
   const answers = new Map(messagesIn(stdout).map((message) => [message.id, message]));
   assert.equal(answers.get(0).result.serverInfo.name, "axe");
-  assert.equal(answers.get(null).error.code, -32700);
+  assert.equal(answers.get(undefined).error.code, -32700);
+  for (const answer of answers.values()) parseJSONRPCMessage(answer);
   assert.equal(answers.get(5).error.code, -32600);
   assert.equal(answers.get(6).result.tools[0].name, "a");
 });

@@ -1,7 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { onAbort, openScope } from "../../core/abort.ts";
 import type { Agent } from "../../core/agent.ts";
-import { AxeError, toAxeError } from "../../core/errors.ts";
+import { AxeError, messageOf } from "../../core/errors.ts";
 import type { RunEvent } from "../../core/events.ts";
 import { isObject, tryParseJson } from "../../core/json.ts";
 import { hasAnswer, type RunResult } from "../../core/result.ts";
@@ -10,7 +10,6 @@ import { logRun } from "../../log/index.ts";
 import { type LoadOptions, loadAgent } from "../../run/load-agent.ts";
 import { userMessage } from "../../run/prompt.ts";
 import { runAgent } from "../../run/run-agent.ts";
-import { summarize } from "../../run/summarize.ts";
 import type { Cli } from "../cli.ts";
 import { describeEvent } from "../verbose.ts";
 
@@ -40,19 +39,18 @@ interface Session {
 export function openCalls(cli: Cli, session: Session): Calls {
   const running = new Set<Promise<unknown>>();
   return {
-    async run(agent, call) {
+    run(agent, call) {
       const work = runOnce(cli, session, agent, call);
       running.add(work);
-      return toToolResult(agent, await work.finally(() => running.delete(work)));
+      return work.finally(() => running.delete(work));
     },
     ended: async () => void (await Promise.allSettled(running)),
   };
 }
 
-async function runOnce(cli: Cli, session: Session, offered: Agent, call: Call): Promise<RunResult> {
+async function runOnce(cli: Cli, session: Session, offered: Agent, call: Call): Promise<CallToolResult> {
   const { runtime, loadOptions } = session;
   const { prompt, ...vars } = call.input;
-  const started = cli.host.now();
   const scope = openScope(session.signal);
   onAbort(call.signal, () => scope.abort(new AxeError("interrupted", "the client cancelled the call")));
   function listen(event: RunEvent): void {
@@ -68,9 +66,9 @@ async function runOnce(cli: Cli, session: Session, offered: Agent, call: Call): 
     const text = userMessage(agent, vars, "", prompt);
     const result = await runAgent(agent, { text }, { runtime, signal: scope.signal, listen, vars });
     logRun(runtime, agent, result);
-    return result;
+    return toToolResult(agent, result);
   } catch (error) {
-    return summarize(runtime, { error: toAxeError(error), started });
+    return failure(runtime.secrets.redact(messageOf(error)));
   } finally {
     scope.close();
   }
@@ -78,10 +76,11 @@ async function runOnce(cli: Cli, session: Session, offered: Agent, call: Call): 
 
 function toToolResult(agent: Agent, result: RunResult): CallToolResult {
   const { content: answer, error } = result;
-  if (error) {
-    const texts = hasAnswer(result) && answer ? [error.message, answer] : [error.message];
-    return { content: texts.map((text) => ({ type: "text", text })), isError: true };
-  }
+  if (error) return hasAnswer(result) && answer ? failure(error.message, answer) : failure(error.message);
   const data = agent.format && tryParseJson(answer);
   return { content: [{ type: "text", text: answer }], ...(isObject(data) && { structuredContent: data }) };
+}
+
+function failure(...texts: string[]): CallToolResult {
+  return { content: texts.map((text) => ({ type: "text", text })), isError: true };
 }

@@ -2,6 +2,7 @@ import {
   fromJsonSchema,
   type JSONRPCMessage,
   type JsonSchemaType,
+  type jsonSchemaValidator,
   McpServer,
   ProtocolErrorCode,
   parseJSONRPCMessage,
@@ -11,8 +12,9 @@ import {
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { sleep } from "../../core/abort.ts";
 import { AxeError, reasonOf } from "../../core/errors.ts";
-import { isObject, tryParseJson } from "../../core/json.ts";
+import { isObject, type JsonObject, tryParseJson } from "../../core/json.ts";
 import { readLines } from "../../mcp/lines.ts";
+import { compileSchema } from "../../run/format.ts";
 import { VERSION } from "../../version.ts";
 import type { Cli } from "../cli.ts";
 import type { Call, Calls } from "./calls.ts";
@@ -20,6 +22,19 @@ import type { Offer } from "./offers.ts";
 
 /** Many clients give up on a call after a minute without progress, and one reply can take longer. */
 const HEARTBEAT_MS = 15_000;
+
+/** The package's own check words a misspelt input as "False boolean schema", which helps no model to correct it. */
+const validator: jsonSchemaValidator = {
+  getValidator<T>(schema: JsonSchemaType) {
+    const findProblem = compileSchema(schema as JsonObject, "the tool's input");
+    return (input) => {
+      const errorMessage = findProblem(input);
+      return errorMessage
+        ? { valid: false, data: undefined, errorMessage }
+        : { valid: true, data: input as T, errorMessage: undefined };
+    };
+  },
+};
 
 /** Speaks MCP, in whichever revision the client opens with, until stdin ends. */
 export async function answerRequests(cli: Cli, offers: readonly Offer[], calls: Calls): Promise<void> {
@@ -39,7 +54,7 @@ export async function answerRequests(cli: Cli, offers: readonly Offer[], calls: 
   await sleep(0, cli.signal);
 }
 
-/** Answers a line that is no message with the error that JSON-RPC prescribes. */
+/** Answers a line that is no message with an error. */
 function parse(cli: Cli, line: string): JSONRPCMessage | undefined {
   const value = tryParseJson(line);
   try {
@@ -49,8 +64,9 @@ function parse(cli: Cli, line: string): JSONRPCMessage | undefined {
       value === undefined
         ? { code: ProtocolErrorCode.ParseError, message: "The line is not JSON." }
         : { code: ProtocolErrorCode.InvalidRequest, message: "The line is not one JSON-RPC 2.0 message." };
-    const id = isObject(value) && "method" in value && ["string", "number"].includes(typeof value.id) ? value.id : null;
-    cli.printJson({ jsonrpc: "2.0", id, error });
+    const isRequest = isObject(value) && "method" in value && ["string", "number"].includes(typeof value.id);
+    // MCP has no null id: the official client would throw the answer away.
+    cli.printJson({ jsonrpc: "2.0", ...(isRequest && { id: value.id }), error });
     return undefined;
   }
 }
@@ -59,7 +75,7 @@ function createServer(offers: readonly Offer[], calls: Calls): McpServer {
   const capabilities = { tools: { listChanged: false } };
   const server = new McpServer({ name: "axe", version: VERSION }, { capabilities, logger: {} });
   for (const { agent, name, description, parameters } of offers) {
-    const inputSchema = fromJsonSchema<Call["input"]>(parameters as JsonSchemaType);
+    const inputSchema = fromJsonSchema<Call["input"]>(parameters as JsonSchemaType, validator);
     server.registerTool(name, { title: agent.spec.name, description, inputSchema }, (input, context) => {
       const report = reporterFor(context);
       const heartbeat = setInterval(() => report(`[${agent.spec.name}] still working`), HEARTBEAT_MS);
