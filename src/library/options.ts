@@ -10,6 +10,13 @@ type Checks<Options> = Record<keyof Options, v.GenericSchema>;
 
 const callback = v.function("must be a function");
 const listOf = (item: v.GenericSchema): v.GenericSchema => v.array(item, "must be an array");
+const base64 = v.pipe(
+  text,
+  v.check(
+    (data) => data !== "" && !/[^A-Za-z0-9+/=]/.test(data),
+    'must be base64, as buffer.toString("base64") gives it',
+  ),
+);
 
 const TOOL: Checks<Tool> = {
   name: v.pipe(
@@ -38,7 +45,7 @@ export const LOAD_OPTIONS: Checks<LoadOptions> = {
 
 export const RUN_OPTIONS: Checks<RunOptions> = {
   prompt: text,
-  attachments: listOf(mediaSchema),
+  attachments: listOf(v.object({ ...mediaSchema.entries, data: base64 })),
   history: listOf(messageSchema),
   vars: mapOf(text),
   tools: listOf(v.object(TOOL, "must be an object")),

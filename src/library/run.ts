@@ -40,10 +40,13 @@ async function runLoaded({ plan, runtime, warnings }: Loaded, options: RunOption
   }
   const blame: Blame = (culprit, cause) => stop("usage", `${culprit} failed: ${messageOf(cause)}`, cause);
   function listen(event: RunEvent): void {
+    const fail = (error: unknown): void => void blame("onEvent", error);
     try {
-      onEvent?.(event);
+      const returned: unknown = onEvent?.(event);
+      // Left unhandled, an async listener's rejection would end the caller's whole program.
+      if (returned instanceof Promise) returned.catch(fail);
     } catch (error) {
-      blame("onEvent", error);
+      fail(error);
     }
   }
 

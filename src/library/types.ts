@@ -46,7 +46,7 @@ export interface RunOptions {
   readonly tools?: readonly Tool[];
   /** Decides on each tool call, sub-agents' too. If it throws or gives no decision, the run fails. */
   readonly beforeToolCall?: (request: ToolRequest) => ToolDecision | Promise<ToolDecision>;
-  /** Hears the agent and its sub-agents. If it throws, the run fails. */
+  /** Hears the agent and its sub-agents. It is not awaited. If it throws or rejects while the run lasts, the run fails. */
   readonly onEvent?: (event: RunEvent) => void;
   /** Stops the run, and every process that it started. */
   readonly signal?: AbortSignal;

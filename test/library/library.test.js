@@ -155,6 +155,8 @@ scenario("a listener that throws, or a tool that gives no text, fails the run", 
     }
     assert.equal((await rejection(runAgent(agent, { onEvent }), "usage", /onEvent failed: a bug/)).cause, bug);
   }
+  const rejecting = runAgent(agent, { onEvent: () => Promise.reject(bug) });
+  assert.equal((await rejection(rejecting, "usage", /onEvent failed: a bug/)).cause, bug);
   world.reply({ calls: [["t", {}]] });
   await rejection(runAgent(agent, { tools: [tool(() => ({ rows: 1 }))] }), "usage", /the tool "t" failed/);
 });
@@ -229,6 +231,7 @@ scenario("a mistake in a call is named before any request", async (world) => {
     [{ maxCost: 1 }, /Pass it to loadAgent/],
     [{ signal: new AbortController() }, /signal of runAgent must be an AbortSignal/],
     [{ history: [{ role: "user", content: "hi" }] }, /history\.0\.text of runAgent is missing/],
+    [{ attachments: [{ mediaType: "image/png", data: "data:image/png;base64,AAAA" }] }, /0\.data .* must be base64/],
     [{ vars: { colour: "red" } }, /no variable "colour"/],
     [{ tools: [tool(ok, { name: "a.b" })] }, /tools\.0\.name/],
     [{ tools: [tool(ok, { parameters: { type: "string" } })] }, /tools\.0\.parameters/],
