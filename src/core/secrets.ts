@@ -6,11 +6,14 @@ const MIN_LENGTH = 12;
 export class Secrets {
   /** Longest first, so that a secret that contains another is masked whole. */
   #values: string[] = [];
+  /** As they stand inside a JSON string. */
+  #escaped: string[] = [];
 
   add(value: string | undefined): void {
     const secret = value?.trim() ?? "";
     if (secret.length < MIN_LENGTH || this.#values.includes(secret)) return;
     this.#values = [...this.#values, secret].sort((a, b) => b.length - a.length);
+    this.#escaped.push(JSON.stringify(secret).slice(1, -1));
   }
 
   redact(text: string): string {
@@ -20,7 +23,7 @@ export class Secrets {
   /** Masks every string in plain JSON data. */
   redactDeep<T>(data: T): T {
     const json = JSON.stringify(data);
-    if (!this.#values.some((secret) => json.includes(JSON.stringify(secret).slice(1, -1)))) return data;
+    if (!this.#escaped.some((secret) => json.includes(secret))) return data;
     return JSON.parse(json, (_, value: unknown) => (typeof value === "string" ? this.redact(value) : value));
   }
 

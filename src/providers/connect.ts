@@ -3,7 +3,7 @@ import type { Runtime } from "../core/run.ts";
 import { proxyFor } from "../net/proxy.ts";
 import { type Connection, modelOver } from "./exchange.ts";
 import { findKey } from "./key.ts";
-import { resolveTarget } from "./target.ts";
+import { resolveTarget, type Target } from "./target.ts";
 import type { Api } from "./vendors.ts";
 import type { Wire } from "./wire.ts";
 
@@ -16,6 +16,11 @@ const WIRES: Record<Api, () => Promise<{ wire: Wire }>> = {
   "openai-responses": () => import("./wires/responses.ts"),
 };
 
+type Route = Omit<Connection, "idleTimeoutMs">;
+
+/** The runs of a batch, or of a tree, work out the way to a provider once. */
+const routes = new WeakMap<Target, Route>();
+
 /** A model that does not retry. Bad configuration fails here, before anything is contacted. */
 export async function connectProvider(
   runtime: Runtime,
@@ -23,6 +28,20 @@ export async function connectProvider(
   { signal, idleTimeoutMs }: { signal: AbortSignal; idleTimeoutMs: number },
 ): Promise<Model> {
   const target = resolveTarget(runtime, modelId);
+  const route = routes.get(target) ?? (await openRoute(runtime, target, signal));
+  const connection = { ...route, idleTimeoutMs };
+  const once = modelOver(connection);
+  const isOllama = target.provider === "ollama" || target.api === "ollama";
+  const plain = isOllama ? (await import("./ollama/index.ts")).guardOllama(once, connection) : once;
+  let formatted: Model | undefined;
+  const askInFormat: Model = async (request, call) => {
+    formatted ??= (await import("./format.ts")).withFormat(plain, target);
+    return formatted(request, call);
+  };
+  return (request, call) => (request.format ? askInFormat : plain)(request, call);
+}
+
+async function openRoute(runtime: Runtime, target: Target, signal: AbortSignal): Promise<Route> {
   const key = findKey(runtime, target);
   await key?.read(signal);
   const isSigned = target.api === "bedrock" && !key;
@@ -31,15 +50,7 @@ export async function connectProvider(
     : undefined;
   const proxy = await proxyFor(target.baseUrl.href, runtime.host.env);
   const { wire } = await WIRES[target.api]();
-
-  const connection: Connection = { runtime, target, wire, key, sign, proxy, idleTimeoutMs };
-  const once = modelOver(connection);
-  const isOllama = target.provider === "ollama" || target.api === "ollama";
-  const plain = isOllama ? (await import("./ollama/index.ts")).guardOllama(once, connection) : once;
-  let formatted: Model | undefined;
-  return async (request, call) => {
-    if (!request.format) return plain(request, call);
-    formatted ??= (await import("./format.ts")).withFormat(plain, target);
-    return formatted(request, call);
-  };
+  const route = { runtime, target, wire, key, sign, proxy };
+  routes.set(target, route);
+  return route;
 }

@@ -45,7 +45,7 @@ async function exchange(connection: Connection, request: ModelRequest, call: Mod
     "user-agent": `axe/${VERSION}`,
     ...wire.headers(await connection.key?.read(call.signal)),
     ...target.headers,
-    ...(await connection.sign?.(url, body, call.signal)),
+    ...(connection.sign && (await connection.sign(url, body, call.signal))),
   };
 
   const draft = new Draft(call.onText);
@@ -60,7 +60,10 @@ async function exchange(connection: Connection, request: ModelRequest, call: Mod
       proxy,
       signal: scope.signal,
     });
-    await receive({ ...response, body: watch.over(response.body) }, connection, request.stream, draft);
+    // A whole reply with no idle limit has nothing to watch for.
+    const isWatched = connection.idleTimeoutMs > 0 || response.headers["content-type"] !== "application/json";
+    const watched = isWatched ? { ...response, body: watch.over(response.body) } : response;
+    await receive(watched, connection, request.stream, draft);
     return draft.toReply(target.model, echoSource(target), request.messages.length);
   } catch (error) {
     call.signal.throwIfAborted();

@@ -79,8 +79,11 @@ export function oncePerMessage<Form, Context = void>(
 ): (message: Message, context: Context) => Form {
   const forms = new WeakMap<Message, Form>();
   return (message, context) => {
-    const form = forms.get(message) ?? convert(message, context);
-    forms.set(message, form);
+    let form = forms.get(message);
+    if (form === undefined) {
+      form = convert(message, context);
+      forms.set(message, form);
+    }
     return form;
   };
 }

@@ -7,6 +7,9 @@ import { Ledger } from "../core/ledger.ts";
 import type { Artifacts, Run } from "../core/run.ts";
 import type { RunOptions } from "./options.ts";
 
+/** Two hold only numbers. Text is masked as it streams, since a secret can span two pieces. */
+const NEEDS_NO_MASK = new Set<Happening["type"]>(["request", "end", "text"]);
+
 export interface OpenRun extends Run {
   artifacts: Artifacts | undefined;
   /** Stops whatever is still going, then runs the deferred clean-ups. */
@@ -25,8 +28,7 @@ export function openRun(agent: Agent, { runtime, signal, listen, ledger: wider, 
   let isClosed = false;
 
   function emit(happening: Happening): void {
-    // Text is masked as it streams, since a secret can span two pieces.
-    const safe = happening.type === "text" ? happening : runtime.secrets.redactDeep(happening);
+    const safe = NEEDS_NO_MASK.has(happening.type) ? happening : runtime.secrets.redactDeep(happening);
     listen?.({ ...safe, agent: name, depth });
   }
 

@@ -14,7 +14,8 @@ const queues = new WeakMap<object, Queue>();
 /** Runs `work` once the commands and file calls that came before it have ended. */
 export function asFileCall<T>(run: Run, work: () => T): Promise<T> {
   const queue = queueOf(run);
-  const result = Promise.all([queue.lastFileCall, ...queue.commands]).then(() => unlessEnded(run, work));
+  const earlier = queue.commands.size > 0 ? Promise.all([queue.lastFileCall, ...queue.commands]) : queue.lastFileCall;
+  const result = earlier.then(() => unlessEnded(run, work));
   queue.lastFileCall = result.catch(() => {});
   return result;
 }

@@ -26,12 +26,11 @@ export function readFileTool(run: Run): Tool {
 function readLines(run: Run, path: string, first: number, limit: number): string {
   const { host } = run;
   const { size } = plainFileAt(host, path);
-  if (looksBinary(host.fs.read(path, { offset: 0, length: 8000 }))) {
-    throw new Error("it is a binary file, or text that is not UTF-8");
-  }
   // A few bytes more, so that the cut below falls between whole characters.
-  const window = host.fs.read(path, { offset: startOfLine(run, path, size, first), length: MAX_RESULT_BYTES + 8 });
-  const text = decodeText(window);
+  const windowAt = (offset: number): Uint8Array => host.fs.read(path, { offset, length: MAX_RESULT_BYTES + 8 });
+  const opening = windowAt(0);
+  if (looksBinary(opening)) throw new Error("it is a binary file, or text that is not UTF-8");
+  const text = decodeText(first === 1 ? opening : windowAt(startOfLine(run, path, size, first)));
   if (text === "") return "[the file is empty]";
 
   const head = headBytes(text, MAX_RESULT_BYTES);
@@ -59,6 +58,6 @@ function startOfLine({ host, deadline }: Run, path: string, size: number, wanted
       start = offset + end + 1;
     }
   }
-  if (wanted === 1 || (line === wanted && start < size)) return start;
+  if (line === wanted && start < size) return start;
   throw new Error(`offset ${wanted} is past its end. It has ${plural(start < size ? line : line - 1, "line")}`);
 }

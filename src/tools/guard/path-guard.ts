@@ -94,6 +94,6 @@ function isAmong(path: string, folders: readonly string[]): boolean {
  */
 function fold(host: Host, path: string): string {
   const plain = path.normalize("NFC").replace(/[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g, "");
-  const names = plain.toUpperCase().toLowerCase().split(host.path.sep);
-  return `${names.map((name) => name.replace(/(?<=[^. ])[. ]*(?:::?\$\w+)?$/, "")).join("/")}/`;
+  const ended = `${plain.toUpperCase().toLowerCase().replaceAll(host.path.sep, "/")}/`;
+  return ended.replace(/(?<=[^. /])(?:[. ]*::?\$\w+|[. ]+)\//g, "/");
 }
