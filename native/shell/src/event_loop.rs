@@ -6,10 +6,15 @@ use rquickjs::{Coerced, Error, Exception, IntoJs, Persistent, Result};
 use std::cell::{Cell, RefCell};
 use std::io::{self, Write};
 use tokio::runtime::Builder;
-use tokio::task::{LocalSet, spawn_local};
+use tokio::sync::Mutex;
+use tokio::task::{LocalSet, spawn_local, yield_now};
 
 /// Node's status for a script that waits for something which can no longer happen.
 const STALLED: i32 = 13;
+
+/// Lets the I/O that one turn started set out before the next turn runs. Otherwise replies that arrive together
+/// hold back each other's next requests, and stay together from then on.
+static TURNSTILE: Mutex<()> = Mutex::const_new(());
 
 thread_local! {
     static PENDING: Cell<usize> = const { Cell::new(0) };
@@ -64,12 +69,15 @@ pub fn promise(work: impl Future<Output: IntoJs<'static>> + 'static) -> Result<P
     let (promise, resolve, reject) = context().promise()?;
     let pending = Pending::new();
     spawn_local(async move {
-        let outcome = work.await.into_js(&context());
+        let outcome = work.await;
+        let _alone = TURNSTILE.lock().await;
+        let outcome = outcome.into_js(&context());
         drop(pending);
         turn(move || match outcome {
             Ok(value) => resolve.call((value,)),
             Err(error) => reject.call((thrown(error),)),
         });
+        yield_now().await;
     });
     Ok(promise)
 }
