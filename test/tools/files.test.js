@@ -251,7 +251,7 @@ withFileTools("nothing outside the workdir is read, listed, changed or made", as
 withFileTools("what git or axe would run is readable and not writable", async (world, use) => {
   makeRepository(world, "work");
   git(world, "work", "config", "core.hooksPath", ".husky/_");
-  git(world, "work", "config", "include.path", "../shared.gitconfig");
+  git(world, "work", "config", "include.path", "../team.gitconfig");
   fs.symlinkSync(".git", world.path("work/alias"));
   fs.symlinkSync("../../scripts/push", world.path("work/.git/hooks/pre-push"));
   const before = snapshot(world.cwd);
@@ -263,7 +263,7 @@ withFileTools("what git or axe would run is readable and not writable", async (w
     "sub/.git/config",
     "sub/.git",
     ".husky/pre-commit",
-    "shared.gitconfig",
+    "team.gitconfig",
     "scripts/push",
     "axe/agents/a.toml",
     "Axe/skills/s/SKILL.md",
