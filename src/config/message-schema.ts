@@ -1,6 +1,5 @@
 import * as v from "valibot";
-import type { Json } from "../core/json.ts";
-import { isObject, type JsonObject } from "../core/json.ts";
+import { isObject, type Json, type JsonObject } from "../core/json.ts";
 import type { Message } from "../core/message.ts";
 
 const text = v.string();

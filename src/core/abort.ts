@@ -1,5 +1,5 @@
 /** The longest delay that timers accept. Beyond it they fire at once. */
-const MAX_DELAY_MS = 2 ** 31 - 1;
+export const MAX_DELAY_MS = 2 ** 31 - 1;
 
 export interface Scope {
   readonly signal: AbortSignal;

@@ -33,3 +33,7 @@ export function toHex(bytes: Uint8Array): string {
 export function looksBinary(bytes: Uint8Array): boolean {
   return bytes.subarray(0, 8000).includes(0);
 }
+
+export function hasUtf16Mark(bytes: Uint8Array): boolean {
+  return ["255,254", "254,255"].includes(bytes.subarray(0, 2).join());
+}

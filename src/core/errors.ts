@@ -54,6 +54,7 @@ const SYSTEM_REASONS: Record<string, string> = {
   EACCES: "permission denied",
   EDQUOT: "the disk quota is used up",
   EEXIST: "it already exists",
+  EFBIG: "it would pass the limit on file size",
   EISDIR: "it is a folder",
   ELOOP: "its links form a loop",
   ENAMETOOLONG: "the name is too long",

@@ -1,5 +1,5 @@
 import { type Agent, roomForInput } from "../core/agent.ts";
-import { looksBinary, toHex } from "../core/bytes.ts";
+import { hasUtf16Mark, looksBinary, toHex } from "../core/bytes.ts";
 import { AxeError, toAxeError } from "../core/errors.ts";
 import type { Warn } from "../core/events.ts";
 import { MAX_INPUT_BYTES, MIB } from "../core/limits.ts";
@@ -82,7 +82,7 @@ function toItem(line: string, place: Pick<Item, "index" | "lineNumber" | "end">,
 
 /** Otherwise a whole batch of nonsense would be paid for. */
 function refuseBinary(start: Uint8Array): void {
-  if (!looksBinary(start) && !["255,254", "254,255"].includes(start.subarray(0, 2).join())) return;
+  if (!looksBinary(start) && !hasUtf16Mark(start)) return;
   throw new AxeError("usage", "stdin is UTF-16 or binary. Give map UTF-8 text, with one item on each line.");
 }
 

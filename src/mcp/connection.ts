@@ -6,7 +6,7 @@ import {
   type RequestOptions,
   SdkErrorCode,
 } from "@modelcontextprotocol/client";
-import { onAbort, openScope, type Scope, untilAborted } from "../core/abort.ts";
+import { MAX_DELAY_MS, onAbort, openScope, type Scope, untilAborted } from "../core/abort.ts";
 import { AxeError, codeOf } from "../core/errors.ts";
 import type { JsonObject } from "../core/json.ts";
 import type { Run } from "../core/run.ts";
@@ -20,7 +20,7 @@ import { openStdioLink } from "./stdio.ts";
 export type { ListedTool };
 
 /** The client insists on a time limit of its own. This is the longest that a timer takes, so the run's decides. */
-const NO_TIMEOUT_MS = 2 ** 31 - 1;
+const NO_TIMEOUT_MS = MAX_DELAY_MS;
 /** A server that has just refused the handshake is awake. If it ignores the next question, that refusal is the error. */
 const PROBE_MS = 5000;
 /** Only to stop a server whose pages never end. */

@@ -1,4 +1,5 @@
 import { openScope } from "../core/abort.ts";
+import { hasUtf16Mark } from "../core/bytes.ts";
 import { codeOf, reasonOf, toAxeError } from "../core/errors.ts";
 import type { FileInfo, Host, WriteOptions } from "../host/host.ts";
 import { acquireLock, STALE_MS } from "../storage/lock.ts";
@@ -8,8 +9,8 @@ export function statMemory(host: Host, file: string): FileInfo | undefined {
   const info = host.fs.stat(file);
   if (!info) return undefined;
   if (info.kind !== "file") throw new Error("it is not a regular file. Point memory.path at one");
-  const start = host.fs.read(file, { offset: 0, length: 2 }).join();
-  if (start === "255,254" || start === "254,255") throw new Error("it is UTF-16. Save it with the encoding UTF-8");
+  const start = host.fs.read(file, { offset: 0, length: 2 });
+  if (hasUtf16Mark(start)) throw new Error("it is UTF-16. Save it with the encoding UTF-8");
   return info;
 }
 
@@ -60,5 +61,5 @@ export function explain(error: unknown): string {
   const code = codeOf(error);
   if (!code) return `${reasonOf(error)}.`;
   const fix = ["ENOSPC", "EDQUOT", "EFBIG"].includes(code) ? "Make room" : "Check the path and its permissions";
-  return `${code === "EFBIG" ? "it would pass the limit on file size" : reasonOf(error)}. ${fix}, or set memory.path.`;
+  return `${reasonOf(error)}. ${fix}, or set memory.path.`;
 }

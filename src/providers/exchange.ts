@@ -1,4 +1,4 @@
-import { openScope, type Scope } from "../core/abort.ts";
+import { MAX_DELAY_MS, openScope, type Scope } from "../core/abort.ts";
 import { AxeError } from "../core/errors.ts";
 import type { Model, ModelCall, ModelRequest, Reply } from "../core/model.ts";
 import type { Runtime } from "../core/run.ts";
@@ -28,7 +28,6 @@ export interface Connection {
 
 /** How long a complete stream may stay open. Reading it to its end lets the next turn reuse the connection. */
 const LINGER_MS = 1000;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Makes one request for each call. */
 export function modelOver(connection: Connection): Model {
@@ -88,7 +87,7 @@ function watchSilence(
   let timer: ReturnType<typeof setTimeout> | undefined;
   const allow = (ms: number): void => {
     clearTimeout(timer);
-    if (ms > 0) timer = setTimeout(() => scope.abort(new Fault({ type: "idle" })), Math.min(ms, MAX_TIMER_MS));
+    if (ms > 0) timer = setTimeout(() => scope.abort(new Fault({ type: "idle" })), Math.min(ms, MAX_DELAY_MS));
   };
   allow(idleMs);
   return {

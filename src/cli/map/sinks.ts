@@ -1,4 +1,4 @@
-import { AxeError, codeOf, reasonOf } from "../../core/errors.ts";
+import { AxeError, reasonOf } from "../../core/errors.ts";
 import type { OutputFile } from "../../map/output-file.ts";
 import type { ResultLine } from "../../map/result-line.ts";
 import type { Shard } from "../../map/shard.ts";
@@ -33,9 +33,8 @@ export function toFile(cli: Cli, file: OutputFile): Sink {
       file.append(cli.secrets.redact(JSON.stringify(line)));
     } catch (error) {
       cli.printJson(line);
-      const reason = codeOf(error) === "EFBIG" ? "it would pass the limit on file size" : reasonOf(error);
       const fix = "Make room, and run the same command again. The results that it could not take are on stdout";
-      throw new AxeError("storage", `cannot write to ${file.name}: ${reason}. ${fix}.`);
+      throw new AxeError("storage", `cannot write to ${file.name}: ${reasonOf(error)}. ${fix}.`);
     }
   };
 }
